@@ -1,0 +1,43 @@
+// The flat factor graph that every backend reads.
+//
+// A variable is categorical, and each of its values has a slot; a Boolean variable has two, false then true.
+// A feature is a tree of counting gates: a gate is true when the number of its true inputs lies between two bounds.
+// That one form holds a clause (at least 1), a conjunction (all), a cardinality bound and any nesting of them, so a
+// formula stays one feature and CNF never explodes.
+
+export interface FactorGraph {
+  readonly variableCount: number;
+  /** Variable `v` owns the slots from `slotStart[v]` up to `slotStart[v + 1]`, one for each value. */
+  readonly slotStart: Int32Array;
+  readonly slotVariable: Int32Array;
+
+  /** Gates below `featureCount` are the features. The rest are inner gates, each an input of exactly one gate. */
+  readonly featureCount: number;
+  readonly gateCount: number;
+  /** Gate `g` reads `inputs` from `inputStart[g]` up to `inputStart[g + 1]`. */
+  readonly inputStart: Int32Array;
+  /** A literal where non-negative; where negative, `~(2 * gate + negated)` for an inner gate. */
+  readonly inputs: Int32Array;
+  readonly atLeast: Int32Array;
+  readonly atMost: Int32Array;
+  /** 1 for each feature that must hold. A hard feature's weight is ignored. */
+  readonly hard: Uint8Array;
+}
+
+/** Finite log-weights, apart from structure so that a learner changes them without grounding again. */
+export interface Weights {
+  /** Earned when the slot's variable takes the slot's value. */
+  readonly slots: Float64Array;
+  /** Earned when the feature is true. */
+  readonly features: Float64Array;
+  /** Earned by every state. */
+  readonly offset: number;
+}
+
+/** The value of each variable, counted from 0. */
+export type Assignment = Int32Array;
+
+/** The literal "the slot's variable takes the slot's value", or its negation. */
+export function literal(slot: number, negated = false): number {
+  return 2 * slot + (negated ? 1 : 0);
+}

@@ -1,0 +1,34 @@
+// What every long computation accepts: a seed, a way to stop it and a way to watch it.
+
+/** An `AbortSignal`, or anything else with an `aborted` flag. Synchronous loops poll it. */
+export interface StopSignal {
+  readonly aborted: boolean;
+}
+
+export interface Progress {
+  readonly phase: string;
+  readonly done?: number;
+  readonly total?: number;
+  /** The current figure of merit, in words: "objective 0.4312". */
+  readonly detail?: string;
+  /** The same figure as a number, for a curve. */
+  readonly value?: number;
+}
+
+export interface RunOptions {
+  /** Default 0. */
+  readonly seed?: number;
+  /** Once aborted, the run returns the best that it has, marked as unfinished. */
+  readonly signal?: StopSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** A signal that aborts after `seconds`, or when `parent` does. Unlike a timer, it fires during synchronous work. */
+export function timeLimit(seconds: number, parent?: StopSignal): StopSignal {
+  const deadline = performance.now() + 1000 * seconds;
+  return {
+    get aborted(): boolean {
+      return parent?.aborted === true || performance.now() >= deadline;
+    },
+  };
+}

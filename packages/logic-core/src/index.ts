@@ -1,0 +1,3 @@
+export * from "./errors.js";
+export type * from "./model.js";
+export type * from "./syntax.js";
