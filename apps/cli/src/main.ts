@@ -1,0 +1,56 @@
+// The command runs on a thread of its own. This one stays free to hear Ctrl-C, draw progress and report a full heap,
+// none of which a thread can do in the middle of a synchronous loop.
+
+import { totalmem } from "node:os";
+import { SHARE_ENV, Worker } from "node:worker_threads";
+import { createFlags, Flag, type Message } from "./shell/channel.js";
+import { ProgressLine } from "./shell/progress-line.js";
+import { Status } from "./shell/status.js";
+
+const flags = createFlags();
+const progress = new ProgressLine(process.stderr);
+const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+const thread = new Worker(new URL("command-thread.js", import.meta.url), {
+  workerData: flags,
+  argv: process.argv.slice(2),
+  env: SHARE_ENV,
+  resourceLimits: { maxOldGenerationSizeMb: (0.75 * memory) / 2 ** 20, maxYoungGenerationSizeMb: 96, stackSizeMb: 16 },
+});
+
+function fail(message: string): void {
+  progress.clear();
+  process.stderr.write(`error: ${message}\n`, () => process.exit(Status.badInput));
+}
+
+thread.on("message", (message: Message) => {
+  if (message.kind === "progress") return progress.update(message.progress);
+  progress.clear();
+  if (message.kind === "exit") {
+    const status = Atomics.load(flags, Flag.interrupted) ? Status.interrupted : message.status;
+    process.stdout.write("", () => process.stderr.write("", () => process.exit(status)));
+    return;
+  }
+  process[message.kind].write(message.data, () => {
+    Atomics.sub(flags, Flag.unwritten, 1);
+    Atomics.notify(flags, Flag.unwritten);
+  });
+});
+
+thread.on("error", (error: NodeJS.ErrnoException) =>
+  fail(
+    error.code === "ERR_WORKER_OUT_OF_MEMORY"
+      ? "out of memory; `mln check` estimates the ground size of each formula"
+      : `internal fault, please report it\n${error.stack}`,
+  ),
+);
+
+// A reader such as `head` may close the pipe once it has enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  error.code === "EPIPE" ? process.exit(Status.done) : fail(`cannot write the output: ${error.message}`),
+);
+
+process.on("SIGINT", () => {
+  if (Atomics.exchange(flags, Flag.interrupted, 1)) process.exit(Status.interrupted);
+  progress.clear();
+  process.stderr.write("interrupted: stopping with what there is (Ctrl-C again to quit at once)\n");
+});

@@ -1,0 +1,31 @@
+// Parsers for option values. Commander turns their errors into usage messages.
+
+import { InvalidArgumentError } from "commander";
+
+/** `A,B`, or the option repeated. Commas inside parentheses or quotes do not split, so `Friends(Anna, y)` is one item. */
+export function list(value: string, previous: string[] = []): string[] {
+  const items = value.match(/(?:"[^"]*"|\((?:"[^"]*"|[^")])*\)|[^,])+/g) ?? [];
+  const trimmed = items.map((item) => item.trim()).filter(Boolean);
+  if (trimmed.length === 0) throw new InvalidArgumentError("It is empty.");
+  return [...previous, ...trimmed];
+}
+
+function numberThat(holds: (value: number) => boolean, expected: string): (value: string) => number {
+  return (value) => {
+    const parsed = value.trim() === "" ? Number.NaN : Number(value);
+    if (!Number.isFinite(parsed) || !holds(parsed)) throw new InvalidArgumentError(`It must be ${expected}.`);
+    return parsed;
+  };
+}
+
+export const anyNumber = numberThat(() => true, "a number");
+export const positiveNumber = numberThat((value) => value > 0, "a number above 0");
+export const nonNegativeNumber = numberThat((value) => value >= 0, "a number, 0 or more");
+export const positiveInteger = numberThat(
+  (value) => Number.isSafeInteger(value) && value > 0,
+  "a whole number above 0",
+);
+export const wholeNumber = numberThat(
+  (value) => Number.isSafeInteger(value) && value >= 0,
+  "a whole number, 0 or more",
+);

@@ -1,0 +1,47 @@
+// What a running command is given: the options that every command accepts, and ways to write.
+
+import { type Executor, inProcess, type RunOptions, timeLimit } from "@markov-logic/graph";
+import type { Channel } from "./channel.js";
+import { type Content, pieces, writeAtomically } from "./output.js";
+
+export interface CommonOptions {
+  readonly json?: boolean;
+  readonly seed: number;
+  readonly threads?: number;
+  readonly timeLimit?: number;
+}
+
+export class Session {
+  readonly json: boolean;
+  /** Spread this into a library's options. The signal covers Ctrl-C and `--time-limit`. */
+  readonly run: Required<RunOptions> & { readonly executor: Executor };
+
+  constructor(
+    private readonly channel: Channel,
+    options: CommonOptions,
+  ) {
+    const interrupt = {
+      get aborted(): boolean {
+        return channel.interrupted;
+      },
+    };
+    this.json = options.json ?? false;
+    this.run = {
+      seed: options.seed,
+      signal: options.timeLimit === undefined ? interrupt : timeLimit(options.timeLimit - process.uptime(), interrupt),
+      onProgress: (progress) => channel.progress(progress),
+      executor: inProcess,
+    };
+  }
+
+  /** One line on stderr. */
+  note(text: string): void {
+    this.channel.write("stderr", `${text}\n`);
+  }
+
+  /** Writes a result to `path` atomically, or to stdout where there is no path. */
+  async write(path: string | undefined, content: Content): Promise<void> {
+    if (path !== undefined && path !== "-") return writeAtomically(path, content);
+    for await (const piece of pieces(content)) this.channel.write("stdout", piece);
+  }
+}
