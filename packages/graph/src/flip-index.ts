@@ -1,0 +1,140 @@
+// What a flip has to visit, by slot. Features fall into three kinds, from cheapest to dearest to keep up to date:
+//   pair:   soft, two literals of two variables. It is one product term and needs no count.
+//   flat:   one gate over literals of distinct variables.
+//   nested: anything else. Its effect on each slot that it mentions is found by trial.
+
+import type { FactorGraph } from "./factor-graph.js";
+
+export const PAIR = 0;
+export const FLAT = 1;
+export const NESTED = 2;
+
+/** Lists of integers packed end to end: list `i` runs from `start[i]` up to `start[i + 1]`. */
+export interface PackedLists {
+  readonly start: Int32Array;
+  readonly items: Int32Array;
+}
+
+export interface FlipIndex {
+  readonly kind: Uint8Array;
+  /** By slot: the pair features that read it. */
+  readonly pairs: PackedLists;
+  /** Beside `pairs.items`: the feature's other slot. */
+  readonly partner: Int32Array;
+  /** By slot: `2 * feature + negated` for the flat features that read it. */
+  readonly flats: PackedLists;
+  /** A mention is one slot in one nested feature. By feature: the slot of each mention, in ascending order. */
+  readonly mentions: PackedLists;
+  readonly mentionFeature: Int32Array;
+  /** By mention: `2 * gate + negated` for each literal of that slot. */
+  readonly leaves: PackedLists;
+  /** By slot: its mentions. */
+  readonly slotMentions: PackedLists;
+  /** By inner gate, counted from the first: `2 * gate + negated` for the gate that reads it. */
+  readonly parent: Int32Array;
+}
+
+/** Packs the entries that `fill` emits, calling it twice: to count, then to place. */
+export function packLists(listCount: number, fill: (emit: (list: number, item: number) => void) => void): PackedLists {
+  const start = new Int32Array(listCount + 1);
+  fill((list) => {
+    start[list + 1]++;
+  });
+  for (let list = 0; list < listCount; list++) start[list + 1] += start[list];
+  const items = new Int32Array(start[listCount]);
+  const next = start.slice();
+  fill((list, item) => {
+    items[next[list]++] = item;
+  });
+  return { start, items };
+}
+
+/** Without `usePairs`, pair features count as flat, so that their truth is tracked. */
+export function flipIndex(graph: FactorGraph, usePairs: boolean): FlipIndex {
+  const { featureCount, inputStart, inputs } = graph;
+  const slotCount = graph.slotVariable.length;
+  const kind = featureKinds(graph, usePairs);
+  const occurrences = (wanted: number): PackedLists =>
+    packLists(slotCount, (emit) => {
+      for (let feature = 0; feature < featureCount; feature++) {
+        if (kind[feature] !== wanted) continue;
+        for (let at = inputStart[feature]; at < inputStart[feature + 1]; at++) {
+          emit(inputs[at] >> 1, wanted === PAIR ? feature : 2 * feature + (inputs[at] & 1));
+        }
+      }
+    });
+  const pairs = occurrences(PAIR);
+  const partner = new Int32Array(pairs.items.length);
+  for (let slot = 0; slot < slotCount; slot++) {
+    for (let at = pairs.start[slot]; at < pairs.start[slot + 1]; at++) {
+      const first = inputStart[pairs.items[at]];
+      partner[at] = (inputs[first] >> 1) + (inputs[first + 1] >> 1) - slot;
+    }
+  }
+  return { kind, pairs, partner, flats: occurrences(FLAT), ...indexNested(graph, kind) };
+}
+
+function featureKinds(graph: FactorGraph, usePairs: boolean): Uint8Array {
+  const { featureCount, inputStart, inputs, slotVariable, hard } = graph;
+  const kinds = new Uint8Array(featureCount);
+  const lastFeature = new Int32Array(graph.variableCount).fill(-1);
+  for (let feature = 0; feature < featureCount; feature++) {
+    const end = inputStart[feature + 1];
+    let kind = usePairs && end - inputStart[feature] === 2 && !hard[feature] ? PAIR : FLAT;
+    for (let at = inputStart[feature]; at < end && kind !== NESTED; at++) {
+      if (inputs[at] < 0 || lastFeature[slotVariable[inputs[at] >> 1]] === feature) kind = NESTED;
+      else lastFeature[slotVariable[inputs[at] >> 1]] = feature;
+    }
+    kinds[feature] = kind;
+  }
+  return kinds;
+}
+
+function indexNested(graph: FactorGraph, kind: Uint8Array): Omit<FlipIndex, "kind" | "pairs" | "partner" | "flats"> {
+  const { featureCount, gateCount, inputStart, inputs } = graph;
+  const slotCount = graph.slotVariable.length;
+  const parent = new Int32Array(gateCount - featureCount);
+  const mentionStart = new Int32Array(featureCount + 1);
+  const mentionSlot: number[] = [];
+  const mentionFeature: number[] = [];
+  const leafStart: number[] = [];
+  const leaves: number[] = [];
+  for (let feature = 0; feature < featureCount; feature++) {
+    if (kind[feature] === NESTED) {
+      const found: { slot: number; leaf: number }[] = [];
+      const gates = [feature];
+      for (const gate of gates) {
+        for (let at = inputStart[gate]; at < inputStart[gate + 1]; at++) {
+          const input = inputs[at];
+          if (input >= 0) found.push({ slot: input >> 1, leaf: 2 * gate + (input & 1) });
+          else {
+            parent[(~input >> 1) - featureCount] = 2 * gate + (~input & 1);
+            gates.push(~input >> 1);
+          }
+        }
+      }
+      found.sort((a, b) => a.slot - b.slot);
+      let previous = -1;
+      for (const { slot, leaf } of found) {
+        if (slot !== previous) {
+          mentionSlot.push(slot);
+          mentionFeature.push(feature);
+          leafStart.push(leaves.length);
+        }
+        previous = slot;
+        leaves.push(leaf);
+      }
+    }
+    mentionStart[feature + 1] = mentionSlot.length;
+  }
+  leafStart.push(leaves.length);
+  return {
+    mentions: { start: mentionStart, items: Int32Array.from(mentionSlot) },
+    mentionFeature: Int32Array.from(mentionFeature),
+    leaves: { start: Int32Array.from(leafStart), items: Int32Array.from(leaves) },
+    slotMentions: packLists(slotCount, (emit) => {
+      for (let mention = 0; mention < mentionSlot.length; mention++) emit(mentionSlot[mention], mention);
+    }),
+    parent,
+  };
+}

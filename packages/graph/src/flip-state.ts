@@ -1,0 +1,299 @@
+// One assignment under single-variable changes, with the make and break counts of Selman and Kautz's local search
+// carried over to weighted gate trees. Samplers and local search share it.
+//
+// Invariant: `slotScore[s]` is the score with the slot's variable at `s`, less the score with that variable at no value
+// at all, the other variables staying as they are. `slotHard` is the same for the number of hard features that hold.
+// A flip pays to keep both right, so that looking at a variable costs nothing.
+
+import type { Assignment, FactorGraph, Weights } from "./factor-graph.js";
+import { FLAT, type FlipIndex, flipIndex, NESTED, PAIR } from "./flip-index.js";
+import { IndexSet } from "./index-set.js";
+
+export interface FlipOptions {
+  /** Keep `unsatisfied` up to date. It slows flips through two-literal features. */
+  readonly listSoft?: boolean;
+}
+
+const indexes: readonly WeakMap<FactorGraph, FlipIndex>[] = [new WeakMap(), new WeakMap()];
+
+/** An assignment that knows what every single change would earn and break. It starts with every variable at 0. */
+export class FlipState {
+  /** The slot that each variable is at. */
+  readonly current: Int32Array;
+  /** 1 for each slot in `current`. */
+  readonly active: Uint8Array;
+  readonly slotScore: Float64Array;
+  readonly slotHard: Int32Array;
+  /** The hard features that are false. */
+  readonly broken: IndexSet;
+  /** With `listSoft`: the soft features that are false with a positive weight, or true with a negative one. */
+  readonly unsatisfied: IndexSet;
+  /** The sum of the weights that the assignment earns, offset included. */
+  score = 0;
+
+  private readonly index: FlipIndex;
+  private readonly listSoft: boolean;
+  private readonly trueInputs: Int32Array;
+  private readonly featureWeight: Float64Array;
+  /** Beside `index.partner`: what the partner earns while this slot is active. */
+  private readonly coupling: Float64Array;
+  /** What each mention now adds to its slot, in units of its feature's weight. */
+  private readonly effect: Int8Array;
+  private weights: Weights;
+
+  constructor(
+    readonly graph: FactorGraph,
+    weights: Weights,
+    options: FlipOptions = {},
+  ) {
+    const slotCount = graph.slotVariable.length;
+    this.listSoft = options.listSoft ?? false;
+    const cache = indexes[Number(this.listSoft)];
+    this.index = cache.get(graph) ?? flipIndex(graph, !this.listSoft);
+    cache.set(graph, this.index);
+    this.current = graph.slotStart.slice(0, graph.variableCount);
+    this.active = new Uint8Array(slotCount);
+    this.slotScore = new Float64Array(slotCount);
+    this.slotHard = new Int32Array(slotCount);
+    this.broken = new IndexSet(graph.featureCount);
+    this.unsatisfied = new IndexSet(this.listSoft ? graph.featureCount : 0);
+    this.trueInputs = new Int32Array(graph.gateCount);
+    this.featureWeight = new Float64Array(graph.featureCount);
+    this.coupling = new Float64Array(this.index.partner.length);
+    this.effect = new Int8Array(this.index.mentionFeature.length);
+    this.weights = weights;
+    this.setWeights(weights);
+  }
+
+  /** The change in score if the slot's variable took the slot's value. */
+  gain(slot: number): number {
+    return this.slotScore[slot] - this.slotScore[this.current[this.graph.slotVariable[slot]]];
+  }
+
+  /** The change in the number of broken hard features if the slot's variable took the slot's value. */
+  breaks(slot: number): number {
+    return this.slotHard[this.current[this.graph.slotVariable[slot]]] - this.slotHard[slot];
+  }
+
+  isTrue(feature: number): boolean {
+    const count = this.index.kind[feature] === PAIR ? this.countInputs(feature) : this.trueInputs[feature];
+    return this.holds(feature, count) === 1;
+  }
+
+  /** A copy of the current values. */
+  assignment(): Assignment {
+    return this.current.map((slot, variable) => slot - this.graph.slotStart[variable]);
+  }
+
+  /** Replaces the contents of `slots` with the slots that a feature reads, at any depth. */
+  featureSlots(feature: number, slots: number[]): number[] {
+    const nested = this.index.kind[feature] === NESTED;
+    const start = nested ? this.index.mentions.start : this.graph.inputStart;
+    slots.length = 0;
+    for (let at = start[feature]; at < start[feature + 1]; at++) {
+      slots.push(nested ? this.index.mentions.items[at] : this.graph.inputs[at] >> 1);
+    }
+    return slots;
+  }
+
+  /** Moves to `assignment`. The result does not depend on the state before, not even in its rounding. */
+  reset(assignment: Assignment): void {
+    for (let variable = 0; variable < this.current.length; variable++) {
+      this.current[variable] = this.graph.slotStart[variable] + assignment[variable];
+    }
+    this.recompute();
+  }
+
+  /** Keeps the assignment and takes new weights. */
+  setWeights(weights: Weights): void {
+    this.weights = weights;
+    this.featureWeight.set(weights.features);
+    const { items } = this.index.pairs;
+    for (let at = 0; at < items.length; at++) this.coupling[at] = weights.features[items[at]] * this.product(items[at]);
+    this.recompute();
+  }
+
+  /** Gives the slot's variable the slot's value. */
+  flip(slot: number): void {
+    const variable = this.graph.slotVariable[slot];
+    const old = this.current[variable];
+    if (old === slot) return;
+    this.score += this.slotScore[slot] - this.slotScore[old];
+    this.current[variable] = slot;
+    this.active[old] = 0;
+    this.active[slot] = 1;
+    this.notify(old, -1);
+    this.notify(slot, 1);
+    if (this.effect.length === 0) return;
+    this.refreshMentions(old);
+    this.refreshMentions(slot);
+  }
+
+  /** Tells every feature that reads the slot that it became active (1) or inactive (-1). */
+  private notify(slot: number, change: number): void {
+    const { pairs, partner, flats, slotMentions } = this.index;
+    const { slotScore, coupling, trueInputs } = this;
+    const { atLeast, atMost } = this.graph;
+    for (let at = pairs.start[slot], end = pairs.start[slot + 1]; at < end; at++) {
+      slotScore[partner[at]] += change * coupling[at];
+    }
+    for (let at = flats.start[slot], end = flats.start[slot + 1]; at < end; at++) {
+      const feature = flats.items[at] >> 1;
+      const before = trueInputs[feature];
+      const after = flats.items[at] & 1 ? before - change : before + change;
+      trueInputs[feature] = after;
+      // Only the counts from `low - 1` to `low + 2` matter, to the feature or to any single further flip.
+      const low = before < after ? before : after;
+      const least = atLeast[feature];
+      const most = atMost[feature];
+      if ((low + 2 < least || low > least) && (low + 1 < most || low - 1 > most)) continue;
+      this.updateFlat(feature, before, after, slot);
+    }
+    for (let at = slotMentions.start[slot], end = slotMentions.start[slot + 1]; at < end; at++) {
+      this.shiftLeaves(slotMentions.items[at], change);
+    }
+  }
+
+  private updateFlat(feature: number, before: number, after: number, flipped: number): void {
+    const was = this.holds(feature, before);
+    const is = this.holds(feature, after);
+    if (was !== is) this.list(feature, is);
+    const ifTrue = is - this.holds(feature, after - 1) - was + this.holds(feature, before - 1);
+    const ifFalse = this.holds(feature, after + 1) - is - this.holds(feature, before + 1) + was;
+    if (ifTrue !== 0 || ifFalse !== 0) this.creditInputs(feature, ifTrue, ifFalse, flipped);
+  }
+
+  /** Adds to what each literal of a flat feature is worth, by whether that literal is true now. */
+  private creditInputs(feature: number, ifTrue: number, ifFalse: number, except: number): void {
+    const { inputStart, inputs } = this.graph;
+    for (let at = inputStart[feature], end = inputStart[feature + 1]; at < end; at++) {
+      const slot = inputs[at] >> 1;
+      const negated = inputs[at] & 1;
+      const amount = this.active[slot] ^ negated ? ifTrue : ifFalse;
+      if (amount !== 0 && slot !== except) this.credit(feature, slot, negated ? -amount : amount);
+    }
+  }
+
+  private credit(feature: number, slot: number, amount: number): void {
+    if (this.graph.hard[feature]) this.slotHard[slot] += amount;
+    else this.slotScore[slot] += amount * this.featureWeight[feature];
+  }
+
+  private list(feature: number, truth: number): void {
+    if (this.graph.hard[feature]) {
+      if (truth) this.broken.delete(feature);
+      else this.broken.add(feature);
+    } else if (this.listSoft) {
+      const weight = this.featureWeight[feature];
+      if (truth ? weight < 0 : weight > 0) this.unsatisfied.add(feature);
+      else this.unsatisfied.delete(feature);
+    }
+  }
+
+  /** Counts a mention's slot in (1) or out (-1), carrying each change of truth up the tree. */
+  private shiftLeaves(mention: number, change: number): void {
+    const { leaves, parent } = this.index;
+    const { featureCount } = this.graph;
+    for (let at = leaves.start[mention]; at < leaves.start[mention + 1]; at++) {
+      let link = leaves.items[at];
+      let step = change;
+      while (step !== 0) {
+        const gate = link >> 1;
+        const before = this.trueInputs[gate];
+        const after = link & 1 ? before - step : before + step;
+        this.trueInputs[gate] = after;
+        if (gate < featureCount) break;
+        step = this.holds(gate, after) - this.holds(gate, before);
+        link = parent[gate - featureCount];
+      }
+    }
+  }
+
+  private refreshMentions(slot: number): void {
+    const { slotMentions, mentionFeature } = this.index;
+    for (let at = slotMentions.start[slot]; at < slotMentions.start[slot + 1]; at++) {
+      this.refreshNested(mentionFeature[slotMentions.items[at]]);
+    }
+  }
+
+  /** Tries each mentioned value of each variable of a nested feature, and credits what changed since last time. */
+  private refreshNested(feature: number): void {
+    const { start, items: slots } = this.index.mentions;
+    const { slotVariable } = this.graph;
+    const { trueInputs, effect } = this;
+    this.list(feature, this.holds(feature, trueInputs[feature]));
+    for (let first = start[feature], end = first; first < start[feature + 1]; first = end) {
+      let held = -1;
+      for (; end < start[feature + 1] && slotVariable[slots[end]] === slotVariable[slots[first]]; end++) {
+        if (this.active[slots[end]]) held = end;
+      }
+      const now = this.holds(feature, trueInputs[feature]);
+      if (held >= 0) this.shiftLeaves(held, -1);
+      const without = this.holds(feature, trueInputs[feature]);
+      for (let mention = first; mention < end; mention++) {
+        let truth = now;
+        if (mention !== held) {
+          this.shiftLeaves(mention, 1);
+          truth = this.holds(feature, trueInputs[feature]);
+          this.shiftLeaves(mention, -1);
+        }
+        const change = truth - without - effect[mention];
+        if (change === 0) continue;
+        effect[mention] += change;
+        this.credit(feature, slots[mention], change);
+      }
+      if (held >= 0) this.shiftLeaves(held, 1);
+    }
+  }
+
+  private holds(gate: number, count: number): number {
+    return count >= this.graph.atLeast[gate] && count <= this.graph.atMost[gate] ? 1 : 0;
+  }
+
+  /** Counts a gate's true inputs afresh, and those of the gates below it. */
+  private countInputs(gate: number): number {
+    const { inputStart, inputs } = this.graph;
+    let count = 0;
+    for (let at = inputStart[gate]; at < inputStart[gate + 1]; at++) {
+      const input = inputs[at];
+      if (input >= 0) count += this.active[input >> 1] ^ (input & 1);
+      else count += this.holds(~input >> 1, this.countInputs(~input >> 1)) ^ (~input & 1);
+    }
+    this.trueInputs[gate] = count;
+    return count;
+  }
+
+  /** The coefficient of the product of its two slots, when a pair feature is written as a polynomial. */
+  private product(feature: number): number {
+    const { inputStart, inputs } = this.graph;
+    const curvature = this.holds(feature, 2) - 2 * this.holds(feature, 1) + this.holds(feature, 0);
+    return (inputs[inputStart[feature]] ^ inputs[inputStart[feature] + 1]) & 1 ? -curvature : curvature;
+  }
+
+  private recompute(): void {
+    const { featureCount, hard } = this.graph;
+    this.active.fill(0);
+    this.slotScore.set(this.weights.slots);
+    this.slotHard.fill(0);
+    this.effect.fill(0);
+    this.broken.clear();
+    this.unsatisfied.clear();
+    let score = this.weights.offset;
+    for (const slot of this.current) {
+      this.active[slot] = 1;
+      score += this.weights.slots[slot];
+    }
+    for (let feature = 0; feature < featureCount; feature++) {
+      const count = this.countInputs(feature);
+      const truth = this.holds(feature, count);
+      if (truth && !hard[feature]) score += this.featureWeight[feature];
+      if (this.index.kind[feature] === NESTED) {
+        this.refreshNested(feature);
+        continue;
+      }
+      if (this.index.kind[feature] === FLAT) this.list(feature, truth);
+      this.creditInputs(feature, truth - this.holds(feature, count - 1), this.holds(feature, count + 1) - truth, -1);
+    }
+    this.score = score;
+  }
+}
