@@ -9,20 +9,27 @@ export const PAIR = 0;
 export const FLAT = 1;
 export const NESTED = 2;
 
+const FAR = 2 ** 29;
+
 /** Lists of integers packed end to end: list `i` runs from `start[i]` up to `start[i + 1]`. */
 export interface PackedLists {
   readonly start: Int32Array;
   readonly items: Int32Array;
 }
 
-export interface FlipIndex {
+export interface FlipIndex extends NestedIndex {
   readonly kind: Uint8Array;
+  /** Each gate's lower then upper bound. One that cannot bind is moved far off, so that no flip comes near it. */
+  readonly bounds: Int32Array;
   /** By slot: the pair features that read it. */
   readonly pairs: PackedLists;
   /** Beside `pairs.items`: the feature's other slot. */
   readonly partner: Int32Array;
   /** By slot: `2 * feature + negated` for the flat features that read it. */
   readonly flats: PackedLists;
+}
+
+interface NestedIndex {
   /** A mention is one slot in one nested feature. By feature: the slot of each mention, in ascending order. */
   readonly mentions: PackedLists;
   readonly mentionFeature: Int32Array;
@@ -71,7 +78,12 @@ export function flipIndex(graph: FactorGraph, usePairs: boolean): FlipIndex {
       partner[at] = (inputs[first] >> 1) + (inputs[first + 1] >> 1) - slot;
     }
   }
-  return { kind, pairs, partner, flats: occurrences(FLAT), ...indexNested(graph, kind) };
+  const bounds = new Int32Array(2 * graph.gateCount);
+  for (let gate = 0; gate < graph.gateCount; gate++) {
+    bounds[2 * gate] = graph.atLeast[gate] > 0 ? graph.atLeast[gate] : -FAR;
+    bounds[2 * gate + 1] = graph.atMost[gate] < inputStart[gate + 1] - inputStart[gate] ? graph.atMost[gate] : FAR;
+  }
+  return { kind, bounds, pairs, partner, flats: occurrences(FLAT), ...indexNested(graph, kind) };
 }
 
 function featureKinds(graph: FactorGraph, usePairs: boolean): Uint8Array {
@@ -90,7 +102,7 @@ function featureKinds(graph: FactorGraph, usePairs: boolean): Uint8Array {
   return kinds;
 }
 
-function indexNested(graph: FactorGraph, kind: Uint8Array): Omit<FlipIndex, "kind" | "pairs" | "partner" | "flats"> {
+function indexNested(graph: FactorGraph, kind: Uint8Array): NestedIndex {
   const { featureCount, gateCount, inputStart, inputs } = graph;
   const slotCount = graph.slotVariable.length;
   const parent = new Int32Array(gateCount - featureCount);

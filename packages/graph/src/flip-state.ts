@@ -131,9 +131,8 @@ export class FlipState {
 
   /** Tells every feature that reads the slot that it became active (1) or inactive (-1). */
   private notify(slot: number, change: number): void {
-    const { pairs, partner, flats, slotMentions } = this.index;
+    const { pairs, partner, flats, slotMentions, bounds } = this.index;
     const { slotScore, coupling, trueInputs } = this;
-    const { atLeast, atMost } = this.graph;
     for (let at = pairs.start[slot], end = pairs.start[slot + 1]; at < end; at++) {
       slotScore[partner[at]] += change * coupling[at];
     }
@@ -143,9 +142,9 @@ export class FlipState {
       const after = flats.items[at] & 1 ? before - change : before + change;
       trueInputs[feature] = after;
       // Only the counts from `low - 1` to `low + 2` matter, to the feature or to any single further flip.
-      const low = before < after ? before : after;
-      const least = atLeast[feature];
-      const most = atMost[feature];
+      const low = Math.min(before, after);
+      const least = bounds[2 * feature];
+      const most = bounds[2 * feature + 1];
       if ((low + 2 < least || low > least) && (low + 1 < most || low - 1 > most)) continue;
       this.updateFlat(feature, before, after, slot);
     }
@@ -247,7 +246,8 @@ export class FlipState {
   }
 
   private holds(gate: number, count: number): number {
-    return count >= this.graph.atLeast[gate] && count <= this.graph.atMost[gate] ? 1 : 0;
+    const { bounds } = this.index;
+    return count >= bounds[2 * gate] && count <= bounds[2 * gate + 1] ? 1 : 0;
   }
 
   /** Counts a gate's true inputs afresh, and those of the gates below it. */
