@@ -3,3 +3,5 @@ packages:
   - apps/*
 onlyBuiltDependencies:
   - esbuild
+ignoredBuiltDependencies:
+  - msgpackr-extract
