@@ -1,2 +1,9 @@
+export { type BinaryScores, type ScoreOptions, scoreBinary } from "./evaluation/binary-scores.js";
+export {
+  type ConfusionMatrix,
+  confusionMatrix,
+  type PrecisionRecall,
+  precisionRecall,
+} from "./evaluation/confusion.js";
 export { type Loss, type MinimizeOptions, type Minimum, minimize } from "./optimize/minimize.js";
 export type { Penalty, PerWeight } from "./optimize/penalty.js";

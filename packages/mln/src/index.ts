@@ -1,1 +1,2 @@
-export {};
+export { decodeModel, isCompactModel } from "./compact/decode.js";
+export { type EncodeOptions, encodeModel } from "./compact/encode.js";
