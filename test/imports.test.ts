@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { build } from "esbuild";
+import { describe, expect, test } from "vitest";
+import { filesMatching, read, root, workspace } from "./repository.js";
+
+const engine = ["logic-core", "graph", "solvers", "sampling", "ilp"];
+const mayImport = {
+  "logic-core": [],
+  graph: [],
+  solvers: ["graph"],
+  sampling: ["graph", "solvers"],
+  ilp: ["graph"],
+  mln: engine,
+  formats: ["logic-core"],
+  "mln-learn": [...engine, "mln", "formats"],
+  srl: [...engine, "mln", "formats", "mln-learn"],
+  "backend-kit": ["graph"],
+  workers: [],
+};
+const nodeOnlyEntries = ["./node", "./queue"];
+const scope = "@markov-logic/";
+
+/** The packages that a folder's source imports, by name. */
+function importedBy(folder) {
+  const sources = filesMatching(new RegExp(`^${folder}/src/.*\\.ts$`)).map(read);
+  const specifiers = sources.flatMap((source) => [
+    ...source.matchAll(/(?:\bfrom |\bimport\()"((?:@[\w-]+\/)?[\w-]+)(?:\/[^"]*)?"/g),
+  ]);
+  return [...new Set(specifiers.map((match) => match[1]))].sort();
+}
+
+describe.each(workspace.filter(({ folder }) => folder.startsWith("packages/")))("$folder", ({ folder, manifest }) => {
+  const imported = importedBy(folder);
+
+  test("imports only the packages below it", () => {
+    const ours = imported.filter((name) => name.startsWith(scope)).map((name) => name.slice(scope.length));
+    expect(mayImport[manifest.name.slice(scope.length)]).toEqual(expect.arrayContaining(ours));
+  });
+
+  test("depends on what it imports, and on nothing else", () => {
+    expect(Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).sort()).toEqual(imported);
+  });
+
+  test("reaches neither Node nor another package's files outside its Node-only entry points", async () => {
+    const entryPoints = Object.entries(manifest.exports)
+      .filter(([subpath, target]) => !nodeOnlyEntries.includes(subpath) && target[`${scope}source`])
+      .map(([, target]) => target[`${scope}source`]);
+    const absWorkingDir = join(root, folder);
+    const { metafile, outputFiles } = await build({
+      absWorkingDir,
+      entryPoints,
+      bundle: true,
+      packages: "external",
+      format: "esm",
+      outdir: "unused",
+      write: false,
+      metafile: true,
+      minifyWhitespace: true,
+    });
+    const inputs = Object.entries(metafile.inputs);
+    expect(inputs.map(([path]) => path).filter((path) => path.startsWith(".."))).toEqual([]);
+    const specifiers = inputs.flatMap(([, input]) => input.imports.map(({ path }) => path));
+    expect(specifiers.filter((path) => /^node:|^@markov-logic\/[^/]+\/(node|queue)$/.test(path))).toEqual([]);
+    expect(
+      outputFiles.flatMap(({ text }) => text.match(/\bprocess\.(env|cwd|std|exit)|\bBuffer\.(from|alloc)/g) ?? []),
+    ).toEqual([]);
+  });
+});
