@@ -81,6 +81,9 @@ importers:
       '@markov-logic/graph':
         specifier: workspace:^
         version: link:../graph
+      fast-check:
+        specifier: 4.11.1
+        version: 4.11.1
 
   packages/formats:
     dependencies:

@@ -1,1 +1,2 @@
-export {};
+export * from "./arbitrary.js";
+export * from "./enumerate.js";

@@ -11,7 +11,10 @@ export interface FactorGraph {
   readonly slotStart: Int32Array;
   readonly slotVariable: Int32Array;
 
-  /** Gates below `featureCount` are the features. The rest are inner gates, each an input of exactly one gate. */
+  /**
+   * Gates below `featureCount` are the features. The rest are inner gates, each an input of exactly one gate, whose
+   * number is lower than its own. Every gate has an input.
+   */
   readonly featureCount: number;
   readonly gateCount: number;
   /** Gate `g` reads `inputs` from `inputStart[g]` up to `inputStart[g + 1]`. */
@@ -34,10 +37,26 @@ export interface Weights {
   readonly offset: number;
 }
 
+/** A factor graph with its weights: a distribution. */
+export interface WeightedGraph {
+  readonly graph: FactorGraph;
+  readonly weights: Weights;
+}
+
 /** The value of each variable, counted from 0. */
 export type Assignment = Int32Array;
 
 /** The literal "the slot's variable takes the slot's value", or its negation. */
 export function literal(slot: number, negated = false): number {
   return 2 * slot + (negated ? 1 : 0);
+}
+
+/** The gate that a negative input reads. The input is negated where `~input` is odd. */
+export function innerGate(input: number): number {
+  return ~input >> 1;
+}
+
+/** How many values a variable has. */
+export function valueCount(graph: FactorGraph, variable: number): number {
+  return graph.slotStart[variable + 1] - graph.slotStart[variable];
 }

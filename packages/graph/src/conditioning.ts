@@ -1,0 +1,45 @@
+// Conditioning: hold some variables, propagate the hard features, and keep only what is still undecided.
+
+import { FactorGraphBuilder } from "./builder.js";
+import { InfeasibleError } from "./errors.js";
+import { type FactorGraph, literal, valueCount, type Weights } from "./factor-graph.js";
+import { FALSE, TRUE } from "./gate-pool.js";
+import { Propagator } from "./propagation.js";
+import { type Rewriting, rewrite } from "./rewriting.js";
+
+/** The undecided rest of a graph. `variables` and `slots` give the original's numbers. */
+export interface Conditioned extends Rewriting {
+  readonly variables: Int32Array;
+  readonly slots: Int32Array;
+}
+
+/**
+ * Removes the variables that `clamp` holds (-1 leaves one free) and the values that the hard features then rule out.
+ * Throws `InfeasibleError` if that shows a contradiction.
+ */
+export function condition(graph: FactorGraph, weights: Weights, clamp?: Int32Array): Conditioned {
+  const { variableCount, slotStart } = graph;
+  const known = new Propagator(graph);
+  for (let v = 0; clamp && v < variableCount; v++) {
+    if (clamp[v] >= valueCount(graph, v)) throw new RangeError(`variable ${v} has no value ${clamp[v]}`);
+    if (clamp[v] >= 0) known.assume(literal(slotStart[v] + clamp[v]));
+  }
+  if (!known.consistent) throw new InfeasibleError();
+
+  const builder = new FactorGraphBuilder();
+  const variables: number[] = [];
+  const slots: number[] = [];
+  const slotInputs = new Int32Array(slotStart[variableCount]);
+  for (let v = 0; v < variableCount; v++) {
+    if (known.remaining[v] > 1) variables[builder.addVariable(known.remaining[v])] = v;
+    for (let slot = slotStart[v]; slot < slotStart[v + 1]; slot++) {
+      if (known.slotTruth[slot] === 0) slotInputs[slot] = literal(slots.push(slot) - 1);
+      else slotInputs[slot] = known.slotTruth[slot] > 0 ? TRUE : FALSE;
+    }
+  }
+  return {
+    ...rewrite({ graph, weights }, builder, slotInputs),
+    variables: Int32Array.from(variables),
+    slots: Int32Array.from(slots),
+  };
+}

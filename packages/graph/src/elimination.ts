@@ -1,0 +1,136 @@
+// Greedy elimination orders. The smallest clique first is cheap and finds trees and chains; where its tables are
+// large, fewest fill edges (Kjærulff) and a breadth-first sweep (Cuthill and McKee), which suits grids, compete with it.
+
+import { type FactorGraph, valueCount } from "./factor-graph.js";
+import { MinHeap } from "./heap.js";
+import { featureScopes, type Scopes } from "./occurrences.js";
+
+/** An order in which to sum variables out, and the junction tree that it implies. */
+export interface EliminationOrder {
+  readonly order: Int32Array;
+  /** For each variable, its neighbours when it is eliminated. */
+  readonly separators: readonly (readonly number[])[];
+  /** The size of the largest separator. */
+  readonly width: number;
+  /** The cells in all clique tables together. */
+  readonly states: number;
+}
+
+/** Limits the search for an order. */
+export interface EliminationOptions {
+  /** Give up once the tables would pass this many cells. Default 2^24. */
+  readonly maxStates?: number;
+  /** The graph's `featureScopes`, if the caller has them. */
+  readonly scopes?: Scopes;
+}
+
+type Neighbours = Set<number>[];
+/** Lower goes first. */
+type Priority = (variable: number, neighbours: Neighbours) => number;
+
+/** No table over more variables than this fits in memory. */
+const MAX_WIDTH = 40;
+/** Tables this small cost less to fill than a better order costs to find. */
+const CHEAP_STATES_PER_VARIABLE = 256;
+const MAX_EDGES_FOR_RETRY = 50_000;
+
+/** The cheapest order found, or `undefined` if each one tried passes `maxStates`. */
+export function eliminationOrder(graph: FactorGraph, options: EliminationOptions = {}): EliminationOrder | undefined {
+  const { maxStates = 2 ** 24, scopes = featureScopes(graph) } = options;
+  const first = neighboursOf(graph, scopes);
+  if (!first) return undefined;
+  const edges = first.reduce((sum, around) => sum + around.size, 0) / 2;
+  const smallestClique: Priority = (v, all) => (all[v].size > MAX_WIDTH ? Infinity : cliqueStates(graph, v, all[v]));
+  let best = eliminate(graph, first, smallestClique, maxStates);
+  if (edges > MAX_EDGES_FOR_RETRY || (best && best.width <= 2)) return best;
+  for (const priorityFor of [sweep, () => fillEdges]) {
+    if (best && best.states <= CHEAP_STATES_PER_VARIABLE * graph.variableCount) break;
+    const neighbours = neighboursOf(graph, scopes) as Neighbours;
+    best = eliminate(graph, neighbours, priorityFor(neighbours), best?.states ?? maxStates) ?? best;
+  }
+  return best;
+}
+
+/** Gives up where a scope, or the number of edges (at most width times variables), already proves the width too large. */
+function neighboursOf(graph: FactorGraph, { start, variables }: Scopes): Neighbours | undefined {
+  const neighbours: Neighbours = [];
+  for (let v = 0; v < graph.variableCount; v++) neighbours.push(new Set());
+  let edgesLeft = MAX_WIDTH * graph.variableCount;
+  for (let f = 0; f < graph.featureCount; f++) {
+    if (start[f + 1] - start[f] > MAX_WIDTH || edgesLeft < 0) return undefined;
+    for (let i = start[f]; i < start[f + 1]; i++) {
+      const around = neighbours[variables[i]];
+      for (let j = i + 1; j < start[f + 1]; j++) {
+        if (around.has(variables[j])) continue;
+        around.add(variables[j]);
+        neighbours[variables[j]].add(variables[i]);
+        edgesLeft--;
+      }
+    }
+  }
+  return neighbours;
+}
+
+function cliqueStates(graph: FactorGraph, variable: number, separator: Iterable<number>): number {
+  let states = valueCount(graph, variable);
+  for (const other of separator) states *= valueCount(graph, other);
+  return states;
+}
+
+function fillEdges(variable: number, neighbours: Neighbours): number {
+  if (neighbours[variable].size > MAX_WIDTH) return Infinity;
+  const around = [...neighbours[variable]];
+  let missing = 0;
+  for (let i = 0; i < around.length; i++) {
+    for (let j = 0; j < i; j++) if (!neighbours[around[i]].has(around[j])) missing++;
+  }
+  return missing + around.length / (MAX_WIDTH + 1);
+}
+
+/** Leaves first, then breadth-first from a variable at the rim: the last that a first sweep reaches. */
+function sweep(neighbours: Neighbours): Priority {
+  const reachedFrom = (origin: number): number[] => {
+    const reached = new Set([origin]);
+    for (const v of reached) for (const other of neighbours[v]) reached.add(other);
+    return [...reached];
+  };
+  const rank = new Int32Array(neighbours.length);
+  for (const [place, v] of reachedFrom(reachedFrom(0).at(-1) as number).entries()) rank[v] = place;
+  return (v, all) => (all[v].size <= 1 ? -1 : rank[v]);
+}
+
+function eliminate(
+  graph: FactorGraph,
+  neighbours: Neighbours,
+  priority: Priority,
+  maxStates: number,
+): EliminationOrder | undefined {
+  const queue = new MinHeap();
+  const current = neighbours.map((_, v) => priority(v, neighbours));
+  for (let v = 0; v < current.length; v++) queue.push(v, current[v]);
+  const order = new Int32Array(graph.variableCount);
+  const separators = new Array<number[]>(order.length);
+  let width = 0;
+  let states = 0;
+  for (let done = 0; done < order.length; ) {
+    const queued = queue.leastKey;
+    const variable = queue.pop();
+    if (separators[variable] || queued !== current[variable]) continue;
+    const separator = [...neighbours[variable]];
+    states += cliqueStates(graph, variable, separator);
+    if (states > maxStates) return undefined;
+    width = Math.max(width, separator.length);
+    order[done++] = variable;
+    separators[variable] = separator;
+    for (const a of separator) {
+      neighbours[a].delete(variable);
+      for (const b of separator) if (a !== b) neighbours[a].add(b);
+    }
+    for (const other of separator) {
+      const updated = priority(other, neighbours);
+      if (updated !== current[other]) queue.push(other, updated);
+      current[other] = updated;
+    }
+  }
+  return { order, separators, width, states };
+}

@@ -1,0 +1,94 @@
+// A graph restated over other variables, with the way back. Conditioning, merging exclusive variables and splitting
+// long gates are all rewritings: the feasible states correspond one to one and keep their scores.
+
+import { type FactorGraphBuilder, PLACED_NEGATED, PLACED_SLOT, type Placement } from "./builder.js";
+import { inputHolds } from "./evaluate.js";
+import { type Assignment, type FactorGraph, innerGate, type WeightedGraph, type Weights } from "./factor-graph.js";
+import { TRUE } from "./gate-pool.js";
+
+/** A rewritten graph. Its methods carry answers back to the original graph, and weights forward from it. */
+export interface Rewriting extends WeightedGraph {
+  assignment(rewritten: Assignment): Assignment;
+  slotMarginals(slots: Float64Array): Float64Array;
+  featureMarginals(slots: Float64Array, features: Float64Array): Float64Array;
+  reweigh(weights: Weights): Weights;
+}
+
+/** Returns a function that copies a gate of `graph` into `builder`, reading `slotInputs[slot]` for each slot. */
+export function gateCopier(
+  graph: FactorGraph,
+  builder: FactorGraphBuilder,
+  slotInputs: Int32Array,
+): (gate: number) => number {
+  const { inputStart, inputs } = graph;
+  const stack: number[] = [];
+  const copy = (gate: number, base: number): number => {
+    let top = base;
+    for (let i = inputStart[gate]; i < inputStart[gate + 1]; i++, top++) {
+      const input = inputs[i];
+      stack[top] = input < 0 ? copy(innerGate(input), top) ^ (~input & 1) : slotInputs[input >> 1] ^ (input & 1);
+    }
+    return builder.gate(stack, graph.atLeast[gate], graph.atMost[gate], top - base, base);
+  };
+  return (gate) => copy(gate, 0);
+}
+
+/**
+ * Restates `source` in `builder`, which has the new variables and no weights yet. Each old slot becomes its entry in
+ * `slotInputs`, a literal or a constant, and each feature the input that `restate` returns.
+ */
+export function rewrite(
+  source: WeightedGraph,
+  builder: FactorGraphBuilder,
+  slotInputs: Int32Array,
+  restate: (feature: number) => number = gateCopier(source.graph, builder, slotInputs),
+): Rewriting {
+  const original = source.graph;
+  const slotPlacements = slotInputs.map((input, slot) => builder.addFeature(input, source.weights.slots[slot]));
+  const featurePlacements = new Int32Array(original.featureCount).fill(TRUE);
+  for (let f = 0; f < original.featureCount; f++) {
+    if (original.hard[f]) builder.addHard(restate(f));
+    else featurePlacements[f] = builder.addFeature(restate(f), source.weights.features[f]);
+  }
+  builder.addOffset(source.weights.offset);
+  const { graph, weights } = builder.build();
+  return {
+    graph,
+    weights,
+    assignment(rewritten) {
+      const state = new Int32Array(original.variableCount);
+      for (let slot = 0; slot < slotInputs.length; slot++) {
+        const input = slotInputs[slot];
+        const variable = original.slotVariable[slot];
+        if (input < 0 ? input === TRUE : inputHolds(graph, input, rewritten))
+          state[variable] = slot - original.slotStart[variable];
+      }
+      return state;
+    },
+    slotMarginals: (slots) => placedMarginals(slotPlacements, slots, slots),
+    featureMarginals: (slots, features) => placedMarginals(featurePlacements, slots, features),
+    reweigh(given) {
+      const slots = new Float64Array(weights.slots.length);
+      const features = new Float64Array(graph.featureCount);
+      let offset = given.offset;
+      const place = (placement: Placement, weight: number): void => {
+        if (placement === TRUE || (placement >= 0 && placement & PLACED_NEGATED)) offset += weight;
+        if (placement >= 0)
+          (placement & PLACED_SLOT ? slots : features)[placement >> 2] += placement & PLACED_NEGATED ? -weight : weight;
+      };
+      for (let slot = 0; slot < slotPlacements.length; slot++) place(slotPlacements[slot], given.slots[slot]);
+      for (let f = 0; f < original.featureCount; f++)
+        if (!original.hard[f]) place(featurePlacements[f], given.features[f]);
+      return { slots, features, offset };
+    },
+  };
+}
+
+function placedMarginals(placements: Int32Array, slots: Float64Array, features: Float64Array): Float64Array {
+  return new Float64Array(placements.length).map((_, i) => {
+    const placement = placements[i];
+    if (placement < 0) return placement === TRUE ? 1 : 0;
+    const probability = (placement & PLACED_SLOT ? slots : features)[placement >> 2];
+    return placement & PLACED_NEGATED ? Math.max(0, 1 - probability) : probability;
+  });
+}
