@@ -30,6 +30,10 @@ export class FlipState {
   readonly unsatisfied: IndexSet;
   /** The sum of the weights that the assignment earns, offset included. */
   score = 0;
+  /** While set, it collects each variable whose gains or breaks may have changed. */
+  touched?: IndexSet = undefined;
+  /** How many times each hard feature counts in `slotHard` and `breaks`: once, until `penalise`. 0 for the soft. */
+  readonly penalty: Int32Array;
 
   private readonly index: FlipIndex;
   private readonly listSoft: boolean;
@@ -55,6 +59,7 @@ export class FlipState {
     this.active = new Uint8Array(slotCount);
     this.slotScore = new Float64Array(slotCount);
     this.slotHard = new Int32Array(slotCount);
+    this.penalty = new Int32Array(graph.hard);
     this.broken = new IndexSet(graph.featureCount);
     this.unsatisfied = new IndexSet(this.listSoft ? graph.featureCount : 0);
     this.trueInputs = new Int32Array(graph.gateCount);
@@ -78,6 +83,11 @@ export class FlipState {
   isTrue(feature: number): boolean {
     const count = this.index.kind[feature] === PAIR ? this.countInputs(feature) : this.trueInputs[feature];
     return this.holds(feature, count) === 1;
+  }
+
+  /** How many inputs are true, of a hard feature or of a gate inside one. */
+  trueInputCount(gate: number): number {
+    return this.trueInputs[gate];
   }
 
   /** A copy of the current values. */
@@ -113,6 +123,21 @@ export class FlipState {
     this.recompute();
   }
 
+  /** Makes a hard feature count `extra` more times, or fewer, for clause weighting. It must still count once. */
+  penalise(feature: number, extra: number): void {
+    const total = this.penalty[feature] + extra;
+    this.penalty[feature] = extra;
+    if (this.index.kind[feature] === NESTED) {
+      const { start, items } = this.index.mentions;
+      for (let at = start[feature]; at < start[feature + 1]; at++) this.credit(feature, items[at], this.effect[at]);
+    } else {
+      const count = this.trueInputs[feature];
+      const truth = this.holds(feature, count);
+      this.creditInputs(feature, truth - this.holds(feature, count - 1), this.holds(feature, count + 1) - truth, -1);
+    }
+    this.penalty[feature] = total;
+  }
+
   /** Gives the slot's variable the slot's value. */
   flip(slot: number): void {
     const variable = this.graph.slotVariable[slot];
@@ -136,6 +161,7 @@ export class FlipState {
     for (let at = pairs.start[slot], end = pairs.start[slot + 1]; at < end; at++) {
       slotScore[partner[at]] += change * coupling[at];
     }
+    if (this.touched !== undefined) this.touchPartners(slot, this.touched);
     for (let at = flats.start[slot], end = flats.start[slot + 1]; at < end; at++) {
       const feature = flats.items[at] >> 1;
       const before = trueInputs[feature];
@@ -151,6 +177,12 @@ export class FlipState {
     for (let at = slotMentions.start[slot], end = slotMentions.start[slot + 1]; at < end; at++) {
       this.shiftLeaves(slotMentions.items[at], change);
     }
+  }
+
+  private touchPartners(slot: number, touched: IndexSet): void {
+    const { pairs, partner } = this.index;
+    const { slotVariable } = this.graph;
+    for (let at = pairs.start[slot]; at < pairs.start[slot + 1]; at++) touched.add(slotVariable[partner[at]]);
   }
 
   private updateFlat(feature: number, before: number, after: number, flipped: number): void {
@@ -174,8 +206,10 @@ export class FlipState {
   }
 
   private credit(feature: number, slot: number, amount: number): void {
-    if (this.graph.hard[feature]) this.slotHard[slot] += amount;
+    const penalty = this.penalty[feature];
+    if (penalty !== 0) this.slotHard[slot] += amount * penalty;
     else this.slotScore[slot] += amount * this.featureWeight[feature];
+    this.touched?.add(this.graph.slotVariable[slot]);
   }
 
   private list(feature: number, truth: number): void {

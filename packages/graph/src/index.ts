@@ -15,5 +15,6 @@ export * from "./jobs.js";
 export * from "./occurrences.js";
 export * from "./propagation.js";
 export * from "./random.js";
+export * from "./restriction.js";
 export * from "./rewriting.js";
 export * from "./run.js";

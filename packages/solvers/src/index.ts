@@ -1,1 +1,1 @@
-export {};
+export { localSearch, maxWalkSat } from "./local-search/max-walk-sat.js";

@@ -1,0 +1,80 @@
+// Local search for MAP, in the line of Kautz, Selman and Jiang's MaxWalkSAT. See portfolio.ts for its moves.
+
+import {
+  condition,
+  type FactorGraph,
+  type MapBackend,
+  type MapSolver,
+  type MapState,
+  Random,
+  restrict,
+  type SolveRequest,
+  score,
+  type Weights,
+} from "@markov-logic/graph";
+import { graphCut } from "./graph-cut.js";
+import { portfolio } from "./portfolio.js";
+import { Search } from "./search.js";
+
+/**
+ * Local search for MAP. Its budget counts visits to variables and features, and is spent in full unless a state is
+ * proven. Without one it stops when improvements dry up.
+ */
+export const maxWalkSat: MapBackend = {
+  name: "maxwalksat",
+  capabilities: { newWeights: true, addedFactors: true, clamping: true, warmStart: true },
+  prepare: async (graph, weights) => localSearch(graph, weights),
+};
+
+/** The solver of `maxWalkSat`, without the wait. */
+export function localSearch(graph: FactorGraph, weights: Weights): MapSolver {
+  let current = { graph, weights };
+  return {
+    map(request: SolveRequest = {}): MapState {
+      const weights = request.weights ?? current.weights;
+      if (request.clamp === undefined) return solve(current.graph, weights, request);
+      const rest = condition(current.graph, weights, request.clamp);
+      const found = solve(rest.graph, rest.weights, {
+        ...request,
+        start: request.start && restrict(current.graph, rest, request.start),
+      });
+      return { ...found, assignment: rest.assignment(found.assignment) };
+    },
+    addFactors(graph: FactorGraph, weights: Weights): void {
+      current = { graph, weights };
+    },
+  };
+}
+
+function solve(graph: FactorGraph, weights: Weights, request: SolveRequest): MapState {
+  const size = graph.inputs.length + graph.slotVariable.length;
+  const budget = request.budget ?? Math.max(1.5e8, 100 * size);
+  const patience = request.budget ?? Math.min(300 * size, 1e7 + 20 * size);
+  const search = new Search(graph, weights, Random.seeded(request.seed), budget, request.signal);
+  if (request.start) search.moveTo(request.start);
+  search.record();
+  const bound = everyReward(graph, weights);
+  const solved = graph.variableCount === 0 || graphCut(search);
+  if (!solved) portfolio(search, bound, patience, request);
+  const assignment = search.best.map((slot, variable) => slot - graph.slotStart[variable]);
+  const feasible = search.bestBroken === 0;
+  const proven = (solved && feasible) || search.reaches(bound);
+  const earned = score(graph, weights, assignment);
+  return { assignment, score: earned, feasible, proven, bound: proven ? earned : bound };
+}
+
+/** The score of a state that pleases every variable and every feature at once, which none can beat. */
+function everyReward(graph: FactorGraph, weights: Weights): number {
+  let total = weights.offset;
+  for (let variable = 0; variable < graph.variableCount; variable++) {
+    let most = -Infinity;
+    for (let slot = graph.slotStart[variable]; slot < graph.slotStart[variable + 1]; slot++) {
+      most = Math.max(most, weights.slots[slot]);
+    }
+    total += most;
+  }
+  for (let feature = 0; feature < graph.featureCount; feature++) {
+    if (!graph.hard[feature]) total += Math.max(0, weights.features[feature]);
+  }
+  return total;
+}
