@@ -1,1 +1,2 @@
-export {};
+export { ilp, relaxation } from "./backend.js";
+export { loadHighs } from "./highs.js";
