@@ -16,7 +16,7 @@ export interface PredicateDeclaration {
   readonly types: readonly string[];
   /** The arguments marked `!` (exactly one value for each setting of the others) or `?` (at most one). */
   readonly exclusive?: { readonly positions: readonly number[]; readonly optional: boolean };
-  /** Declared with a leading `*`. */
+  /** True if declared with a leading `*`, false with a leading `?`. If absent, the evidence decides. */
   readonly closed?: boolean;
   readonly location?: Location;
 }
@@ -62,8 +62,13 @@ export interface Rule {
 export interface Model {
   /** Whose meaning the rules have; absent for our own. */
   readonly dialect?: Dialect;
+  /** Set for pracmln's PRAC grammar, in which variables are written `?x` and any other name is a constant. */
+  readonly grammar?: "prac";
   readonly domains: ReadonlyMap<string, Domain>;
   readonly predicates: ReadonlyMap<string, PredicateDeclaration>;
   readonly functions: ReadonlyMap<string, FunctionDeclaration>;
   readonly rules: readonly Rule[];
 }
+
+/** The declarations that give formulas their types. */
+export type Signature = Pick<Model, "domains" | "predicates" | "functions">;

@@ -3,6 +3,8 @@
 export interface Variable {
   readonly kind: "variable";
   readonly name: string;
+  /** Only for a variable that no atom gives a type, as in a clause cut from a larger formula. */
+  readonly type?: string;
 }
 
 /** `name` is the spelling that identifies the constant: `Anna`, `42`, or `"a b"` with its quotes. */

@@ -1,0 +1,189 @@
+// Types by use. An argument position fixes the type of the variable in it. A variable that stands only in arithmetic
+// or comparisons borrows the type of its surroundings, and failing that the type `int`.
+
+import { InputError } from "../errors.js";
+import type { Model, Signature } from "../model.js";
+import type { Application, Atom, Comparison, Formula, Term } from "../syntax.js";
+import { counted, didYouMean } from "../text/suggest.js";
+import { builtInArity } from "./built-ins.js";
+import { leavesOf, termsOf } from "./traverse.js";
+import { boundVariables, termVariables } from "./variables.js";
+
+/** Receives a type error, with the atom or comparison that it lies in and the name at fault. */
+export type TypeReport = (message: string, leaf: Atom | Comparison | undefined, name: string) => void;
+
+/** What a formula's use of names implies. */
+export interface Typing {
+  readonly variables: Map<string, string>;
+  readonly constants: [type: string, name: string][];
+}
+
+class TypeInference implements Typing {
+  readonly variables = new Map<string, string>();
+  readonly constants: [type: string, name: string][] = [];
+  /** The types that arithmetic suggests: `t` in `Holds(t + 1)`. */
+  private readonly hints: [name: string, type: string][] = [];
+  private readonly signature: Signature;
+  private readonly report: TypeReport;
+  private leaf: Atom | Comparison | undefined;
+  private failed = false;
+
+  constructor(signature: Signature, report: TypeReport) {
+    this.signature = signature;
+    this.report = report;
+  }
+
+  run(formula: Formula, scale: Atom | undefined): this {
+    const leaves = leavesOf(formula);
+    if (scale) leaves.push(scale);
+    const comparisons: Comparison[] = [];
+    for (const leaf of leaves) {
+      this.leaf = leaf;
+      if (leaf.kind === "atom") this.atom(leaf);
+      else {
+        comparisons.push(leaf);
+        for (const term of termsOf(leaf)) this.term(term, undefined);
+      }
+    }
+    for (const [name, type] of this.hints) this.suggest(name, type);
+    if (this.failed) return this;
+    this.spread(comparisons);
+    for (const comparison of comparisons) this.finish(comparison);
+    this.leaf = undefined;
+    for (const name of boundVariables(formula)) {
+      if (!this.failed && !this.variables.has(name))
+        this.fail(`the quantified variable \`${name}\` is never used`, name);
+    }
+    return this;
+  }
+
+  private atom({ predicate, args }: Atom): void {
+    const { predicates, functions } = this.signature;
+    const declaration = predicates.get(predicate);
+    if (declaration) this.arguments(predicate, args, declaration.types);
+    else if (functions.has(predicate)) this.fail(`\`${predicate}\` is a function, not a predicate`, predicate);
+    else this.fail(`undeclared predicate \`${predicate}\`${didYouMean(predicate, predicates.keys())}`, predicate);
+  }
+
+  private arguments(name: string, args: readonly Term[], types: readonly string[]): void {
+    if (args.length === types.length) for (let i = 0; i < args.length; i++) this.term(args[i], types[i]);
+    else this.fail(arityMessage(name, types, args.length), name);
+  }
+
+  private term(term: Term, expected: string | undefined): void {
+    if (term.kind === "application") this.application(term, expected);
+    else if (term.kind === "constant") {
+      if (expected !== undefined) this.constants.push([expected, term.name]);
+    } else {
+      const type = expected ?? term.type;
+      if (type === undefined) return;
+      const known = this.variables.get(term.name);
+      if (known === undefined) this.variables.set(term.name, type);
+      else if (known !== type) {
+        const advice = "if they are one type, declare both arguments with the same name";
+        this.fail(`\`${term.name}\` has type \`${type}\` here but \`${known}\` before; ${advice}`, term.name);
+      }
+    }
+  }
+
+  private application({ name, args }: Application, expected: string | undefined): void {
+    const { functions, predicates } = this.signature;
+    const declaration = functions.get(name);
+    const arity = builtInArity(name);
+    if (declaration) {
+      this.arguments(name, args, declaration.types);
+      if (expected !== undefined && expected !== declaration.returns) {
+        this.fail(`\`${name}\` returns type \`${declaration.returns}\` where \`${expected}\` is needed`, name);
+      }
+    } else if (arity === undefined) {
+      if (predicates.has(name)) this.fail(`\`${name}\` is a predicate, so it cannot stand for a constant`, name);
+      else this.fail(`undeclared function \`${name}\`${didYouMean(name, functions.keys())}`, name);
+    } else if (arity !== args.length) this.fail(`\`${name}\` takes ${counted(arity, "argument")}`, name);
+    else {
+      for (const arg of args) this.term(arg, undefined);
+      if (expected === undefined) return;
+      for (const arg of args) for (const operand of this.operands(arg)) this.hints.push([operand, expected]);
+    }
+  }
+
+  /** The variables of a term that no declared function gives a type. */
+  private operands(term: Term): string[] {
+    if (term.kind !== "application") return termVariables(term);
+    return this.signature.functions.has(term.name) ? [] : term.args.flatMap((arg) => this.operands(arg));
+  }
+
+  private typeOf(term: Term): string | undefined {
+    if (term.kind === "constant") return undefined;
+    if (term.kind === "variable") return this.variables.get(term.name);
+    return this.signature.functions.get(term.name)?.returns ?? term.args.map((arg) => this.typeOf(arg)).find(Boolean);
+  }
+
+  private suggest(name: string, type: string): void {
+    if (!this.variables.has(name)) this.variables.set(name, type);
+  }
+
+  /** Carries types across comparisons until no variable gains one. */
+  private spread(comparisons: readonly Comparison[]): void {
+    for (let before = -1; before < this.variables.size; ) {
+      before = this.variables.size;
+      for (const { left, right } of comparisons) {
+        const type = this.typeOf(left) ?? this.typeOf(right);
+        if (type) for (const name of this.operands(left).concat(this.operands(right))) this.suggest(name, type);
+      }
+    }
+  }
+
+  private finish(comparison: Comparison): void {
+    this.leaf = comparison;
+    const { left, right, operator } = comparison;
+    for (const name of this.operands(left).concat(this.operands(right))) {
+      if (this.signature.domains.has("int")) this.suggest(name, "int");
+      else if (!this.variables.has(name)) this.fail(`\`${name}\` has no type; use it in an atom`, name);
+    }
+    if (operator !== "=" && operator !== "!=") return;
+    const [name, other] = left.kind === "constant" ? [left, right] : [right, left];
+    const computed = other.kind === "application" && !this.signature.functions.has(other.name);
+    const type = computed ? undefined : this.typeOf(other);
+    if (name.kind === "constant" && type !== undefined) this.constants.push([type, name.name]);
+  }
+
+  private fail(message: string, name: string): void {
+    this.failed = true;
+    this.report(message, this.leaf, name);
+  }
+}
+
+/** The complaint about a predicate or function with the wrong number of arguments. */
+export function arityMessage(name: string, types: readonly string[], found: number): string {
+  return `\`${name}(${types.join(", ")})\` takes ${counted(types.length, "argument")}, not ${found}`;
+}
+
+function throwTypeError(message: string): never {
+  throw new InputError(message);
+}
+
+/** Types a formula, passing each fault to `report`. Variables are told apart by name alone: see `renameApart`. */
+export function inferTypes(formula: Formula, signature: Signature, scale?: Atom, report?: TypeReport): Typing {
+  return new TypeInference(signature, report ?? throwTypeError).run(formula, scale);
+}
+
+/** The type of every variable, free or bound, of a formula and its scale. Throws `InputError` if it is ill-typed. */
+export function variableTypes(formula: Formula, signature: Signature, scale?: Atom): Map<string, string> {
+  return inferTypes(formula, signature, scale).variables;
+}
+
+/** The constants that a formula mentions, each with its type. Operands of arithmetic and orderings have none. */
+export function formulaConstants(formula: Formula, signature: Signature): [type: string, name: string][] {
+  return inferTypes(formula, signature).constants;
+}
+
+/** The constants that the rules mention, by type. Declared domains and the keys of `+` tables are not included. */
+export function modelConstants(model: Model): Map<string, string[]> {
+  const found = new Map<string, Set<string>>();
+  for (const { formula, scale } of model.rules) {
+    for (const [type, name] of inferTypes(formula, model, scale).constants) {
+      found.set(type, (found.get(type) ?? new Set<string>()).add(name));
+    }
+  }
+  return new Map([...found].map(([type, names]) => [type, [...names]]));
+}

@@ -1,0 +1,67 @@
+// Models and evidence from files. This is the package's only use of Node.
+
+import { constants } from "node:buffer";
+import { readFileSync } from "node:fs";
+import { dirname, isAbsolute, join, normalize } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { Database } from "./database/database.js";
+import { Symbols } from "./database/symbols.js";
+import { InputError } from "./errors.js";
+import type { Model } from "./model.js";
+import { type DatabaseOptions, parseDatabase, parseDatabases } from "./text/database-parser.js";
+import { decodeText } from "./text/decode.js";
+import type { IncludeResolver } from "./text/directives.js";
+import { type ModelOptions, parseModel } from "./text/model-parser.js";
+
+/** The longest string that Node can hold, about 512 MB. */
+const MAX_BYTES = constants.MAX_STRING_LENGTH;
+
+function tooLarge(path: string): InputError {
+  return new InputError(
+    `${path} holds more than ${Math.floor(MAX_BYTES / 2 ** 20)} MB of text; split it into several files`,
+  );
+}
+
+function gunzip(bytes: Uint8Array, path: string): Uint8Array {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MAX_BYTES });
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(path);
+    throw new InputError(`${path} is ${code === "Z_BUF_ERROR" ? "a truncated" : "not a sound"} gzip file (${message})`);
+  }
+}
+
+/** The text of a UTF-8 file, in NFC. A name that ends in `.gz` is unpacked first. */
+export function readText(path: string): string {
+  const stored = readFileSync(path);
+  const bytes = /\.gz$/i.test(path) ? gunzip(stored, path) : stored;
+  if (bytes.length > MAX_BYTES) throw tooLarge(path);
+  return decodeText(bytes, path);
+}
+
+/** Resolves `#include` against the folder of the including file. */
+export const includeFromDisk: IncludeResolver = (path, from) => {
+  const file = isAbsolute(path) ? normalize(path) : join(dirname(from ?? "."), path);
+  return { file, text: readText(file) };
+};
+
+/** Reads a `.mln` file and the files that it includes. */
+export function readModel(path: string, options: ModelOptions = {}): Model {
+  return parseModel(readText(path), { file: path, include: includeFromDisk, ...options });
+}
+
+/** Reads `.db` files as one world. */
+export function readDatabase(paths: readonly string[], model: Model, options: DatabaseOptions = {}): Database {
+  const into = new Database(options.symbols);
+  for (const file of paths) parseDatabase(readText(file), model, { file, include: includeFromDisk, ...options, into });
+  return into;
+}
+
+/** Reads `.db` files as separate worlds: one for each file, and another after each `---`. They share their symbols. */
+export function readDatabases(paths: readonly string[], model: Model, options: DatabaseOptions = {}): Database[] {
+  const symbols = options.symbols ?? new Symbols();
+  return paths.flatMap((file) =>
+    parseDatabases(readText(file), model, { file, include: includeFromDisk, ...options, symbols }),
+  );
+}

@@ -1,0 +1,10 @@
+import { InputError } from "../errors.js";
+
+/** Bytes as text in NFC, without a byte order mark. Anything but UTF-8 is refused, naming `file`. */
+export function decodeText(bytes: Uint8Array, file: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).normalize("NFC");
+  } catch {
+    throw new InputError(`${file} is not UTF-8 text, or is cut off in the middle of a character; save it as UTF-8`);
+  }
+}

@@ -1,0 +1,320 @@
+// The statements of a `.db` text. Facts are read straight from the characters into integer tables, allocating nothing
+// for a fact whose names were met before; only the rare statements go through the scanner.
+
+import type { Database } from "../database/database.js";
+import { type FactTable, Truth } from "../database/fact-table.js";
+import { numberOf } from "../logic/built-ins.js";
+import { atomsOf } from "../logic/traverse.js";
+import { arityMessage } from "../logic/types.js";
+import type { FunctionDeclaration, Model, PredicateDeclaration } from "../model.js";
+import { readDomain } from "./declarations.js";
+import { type Includes, readDirective, unknownDirective } from "./directives.js";
+import { FormulaParser } from "./formula-parser.js";
+import { Grammar } from "./grammar.js";
+import { isName, quotedConstant } from "./names.js";
+import { quotedEnd, Scanner, strayCharacter } from "./scanner.js";
+import { Fault, type Faults, type Source } from "./source.js";
+import { hashStep, SpanCache } from "./span-cache.js";
+import { didYouMean } from "./suggest.js";
+import { refuseDecimalComma, WEIGHT } from "./weight.js";
+
+const [TAB, NEWLINE, SPACE, BANG, QUOTE, HASH, OPEN, CLOSE, COMMA] = [9, 10, 32, 33, 34, 35, 40, 41, 44];
+const [PERIOD, SLASH, NINE, EQUALS, QUESTION, BACKQUOTE, BRACE, NO_BREAK_SPACE, NOT] = [
+  46, 47, 57, 61, 63, 96, 123, 160, 172,
+];
+/** In the predicate cache: not a predicate. */
+const UNDECLARED = -1;
+
+/** What the readers of one text and its includes share. */
+export interface FactSink {
+  readonly model: Model;
+  readonly faults: Faults;
+  readonly includes: Includes;
+  /** The world being filled. */
+  database: Database;
+  /** Called at a line `---`. */
+  nextWorld(start: number): void;
+}
+
+export class FactReader {
+  private readonly sink: FactSink;
+  private readonly source: Source;
+  private readonly text: string;
+  private readonly scanner: Scanner;
+  private readonly constants: SpanCache;
+  private readonly predicates: SpanCache;
+  private readonly declarations: PredicateDeclaration[] = [];
+  /** The table of each declaration in the current world. */
+  private tables: (FactTable | undefined)[] = [];
+  private readonly realValued = new Map<string, boolean>();
+  private readonly reported = new Set<string>();
+  private args = new Int32Array(8);
+  private at = 0;
+  private line = 1;
+  /** The hash of the last word. */
+  private hash = 0;
+
+  constructor(source: Source, sink: FactSink) {
+    this.sink = sink;
+    this.source = source;
+    this.text = source.text;
+    this.scanner = new Scanner(source);
+    this.constants = new SpanCache(source.text, (name, start) => this.intern(name, start));
+    this.predicates = new SpanCache(source.text, (name) => {
+      const declaration = sink.model.predicates.get(name);
+      return declaration ? this.declarations.push(declaration) - 1 : UNDECLARED;
+    });
+  }
+
+  read(): void {
+    const { text, source } = this;
+    const { faults } = this.sink;
+    while (this.at < text.length && !faults.full) {
+      try {
+        for (this.skipLines(); this.at < text.length; this.skipLines()) this.statement();
+      } catch (error) {
+        faults.add(error, source);
+        this.moveTo(
+          source.lineEnd(error instanceof Fault ? Math.max(this.at, error.start + error.length - 1) : this.at),
+        );
+      }
+    }
+  }
+
+  private moveTo(offset: number): void {
+    for (; this.at < offset; this.at++) if (this.text.charCodeAt(this.at) === NEWLINE) this.line++;
+  }
+
+  /** Moves to the next statement. */
+  private skipLines(): void {
+    const { text } = this;
+    for (; this.at < text.length; this.at++) {
+      const code = text.charCodeAt(this.at);
+      if (code === NEWLINE) this.line++;
+      else if (code === SLASH || code < SPACE || code > 126) {
+        this.scanner.seek(this.at);
+        this.moveTo(this.scanner.start);
+        if (this.scanner.at("invalid")) throw this.scanner.fault(this.scanner.value);
+        return;
+      } else if (code !== SPACE) return;
+    }
+  }
+
+  /** Moves past blanks within the line, and returns the character after them. */
+  private peek(): number {
+    for (const { text } = this; this.at < text.length; this.at++) {
+      const code = text.charCodeAt(this.at);
+      if (code !== SPACE && code !== TAB && code !== NO_BREAK_SPACE) return code;
+    }
+    return NEWLINE;
+  }
+
+  /** Moves past a name, number or string, which may be empty, and returns where it began. */
+  private word(): number {
+    const { text } = this;
+    const first = this.peek();
+    const start = this.at;
+    let hash = 0;
+    let at = start;
+    if (first === QUOTE || first === BACKQUOTE) {
+      const end = quotedEnd(text, start);
+      if (end < 0) throw new Fault("this quote is never closed", start);
+      for (; at < end; at++) hash = hashStep(hash, text.charCodeAt(at));
+    } else {
+      for (; at < text.length; at++) {
+        const code = text.charCodeAt(at);
+        if (
+          code <= EQUALS
+            ? code <= BANG || code === OPEN || code === CLOSE || code === COMMA || code === EQUALS
+            : code === NO_BREAK_SPACE
+        )
+          break;
+        if (code === SLASH && (text[at + 1] === "/" || text[at + 1] === "*")) break;
+        hash = hashStep(hash, code);
+      }
+    }
+    this.at = at;
+    this.hash = hash;
+    return start;
+  }
+
+  private intern(name: string, start: number): number {
+    const { model, database } = this.sink;
+    if (name[0] === '"' || name[0] === "`")
+      return database.symbols.intern(quotedConstant(name, model.dialect === "tuffy"));
+    const stray = /[^!-~]|"/.test(name) && /[\p{C}\s"“”]/u.exec(name);
+    if (stray) throw new Fault(strayCharacter(stray[0]), start + stray.index);
+    return database.symbols.intern(name);
+  }
+
+  private unexpected(wanted: string): Fault {
+    this.scanner.seek(this.at);
+    return this.scanner.unexpected(wanted);
+  }
+
+  private statement(probability?: number): void {
+    const first = this.peek();
+    const marked = first === BANG || first === QUESTION || first === NOT;
+    if (marked) this.at++;
+    const start = this.word();
+    const end = this.at;
+    const index = end > start ? this.predicates.get(start, end, this.hash) : UNDECLARED;
+    const next = this.peek();
+    if (index === UNDECLARED || next === EQUALS) {
+      this.rareStatement(start, end, marked || probability !== undefined);
+      return;
+    }
+    const declaration = this.declarations[index];
+    this.readArguments(declaration, start);
+    let truth: Truth = first === QUESTION ? Truth.Unknown : marked ? Truth.False : Truth.True;
+    let value = 1;
+    if (probability !== undefined) {
+      if (truth === Truth.Unknown) throw new Fault("an unknown atom cannot have a probability", start);
+      const chance = truth === Truth.True ? probability : 1 - probability;
+      truth = chance === 1 ? Truth.True : chance === 0 ? Truth.False : Truth.Soft;
+      if (truth === Truth.Soft) value = chance;
+    }
+    if (this.peek() !== NEWLINE) {
+      const number = this.trailer(declaration.name, truth);
+      if (number === 0 && this.sink.model.dialect === "lomrf") truth = Truth.False;
+      else value = number ?? value;
+    }
+    this.tables[index] ??= this.sink.database.table(declaration.name, declaration.types.length);
+    this.tables[index].add(this.args, truth, value, this.line, this.source.file);
+  }
+
+  private readArguments({ name, types }: PredicateDeclaration | FunctionDeclaration, nameStart: number): void {
+    if (types.length > this.args.length) this.args = new Int32Array(types.length);
+    let count = 0;
+    if (this.peek() === OPEN) {
+      this.at++;
+      for (let next = this.peek(); next !== CLOSE; ) {
+        const start = this.word();
+        if (this.at === start) throw this.unexpected("a constant");
+        this.args[count++] = this.constants.get(start, this.at, this.hash);
+        next = this.peek();
+        if (next === COMMA) this.at++;
+        else if (next === OPEN)
+          throw new Fault("a fact holds only constants; state a function's value as `B = f(A)`", start);
+        else if (next !== CLOSE) throw this.unexpected("`,` or `)`");
+      }
+      this.at++;
+    }
+    if (count !== types.length) throw new Fault(arityMessage(name, types, count), nameStart, name.length);
+  }
+
+  /** Reads what follows an atom on its line: a real value, which is returned, or a period. */
+  private trailer(predicate: string, truth: Truth): number | undefined {
+    const { scanner, at } = this;
+    const code = this.peek();
+    if (code > NINE) return undefined;
+    refuseDecimalComma(scanner, at);
+    const number = scanner.match(WEIGHT, at)?.[0];
+    if (number === undefined) {
+      if (code === PERIOD) this.at++;
+      return undefined;
+    }
+    // With more to come on the line, the number is the probability of the next atom.
+    if (!scanner.match(/[ \t]*(?:\n|$|\/[/*])/y, at + number.length)) return undefined;
+    const value = Number(number);
+    const problem = this.valueProblem(predicate, truth, value);
+    if (problem) throw new Fault(problem, at, number.length);
+    this.at += number.length;
+    return value;
+  }
+
+  private valueProblem(predicate: string, truth: Truth, value: number): string | undefined {
+    const { dialect, rules } = this.sink.model;
+    if (truth !== Truth.True) return "only a true fact can have a value";
+    if (!Number.isFinite(value)) return "this value is too large";
+    if (value === 1 || (value === 0 && dialect === "lomrf")) return undefined;
+    if (dialect === "lomrf") return "LoMRF accepts only 0 or 1 after an atom";
+    if (!this.realValued.has(predicate)) {
+      const scales = rules.some(({ scale }) => scale?.predicate === predicate);
+      const tested = rules.some(({ formula }) => atomsOf(formula).some((atom) => atom.predicate === predicate));
+      this.realValued.set(predicate, scales || !tested);
+    }
+    if (this.realValued.get(predicate)) return undefined;
+    return `no formula is scaled by \`${predicate}\`, so this value would be ignored; a probability goes before the atom, and \`!\` makes it false`;
+  }
+
+  /** A statement that does not begin with a predicate. Its first word runs from `start` to `end`. */
+  private rareStatement(start: number, end: number, needsAtom: boolean): void {
+    const word = this.text.slice(start, end);
+    const next = this.peek();
+    if (word === "") throw this.unexpected("a fact");
+    if (!needsAtom && next === EQUALS) this.definition(word, start, end);
+    else if (!needsAtom && word.charCodeAt(0) === HASH) this.directive(start);
+    else if (!needsAtom && /^-{3,}$/.test(word)) {
+      this.sink.nextWorld(start);
+      this.tables = [];
+    } else if (!needsAtom && next !== OPEN && !Number.isNaN(numberOf(word))) this.softFact(Number(word), start, end);
+    else if (this.reported.has(word)) this.moveTo(this.source.lineEnd(start));
+    else {
+      this.reported.add(word);
+      const message = isName(word)
+        ? `undeclared predicate \`${word}\`${didYouMean(word, this.sink.model.predicates.keys())}`
+        : `expected a fact, found \`${word}\``;
+      throw new Fault(message, start, word.length);
+    }
+  }
+
+  private softFact(probability: number, start: number, end: number): void {
+    refuseDecimalComma(this.scanner, start);
+    if (probability < 0 || probability > 1) throw new Fault("a probability lies between 0 and 1", start, end - start);
+    if (this.sink.model.dialect === "pracmln" && probability > 0 && probability < 1) {
+      throw new Fault(
+        "pracmln's soft evidence (fuzzy truth, or a fixed posterior) is not supported",
+        start,
+        end - start,
+      );
+    }
+    this.statement(probability);
+  }
+
+  private directive(start: number): void {
+    this.scanner.seek(start);
+    const directive = readDirective(this.scanner);
+    this.moveTo(this.scanner.previousEnd);
+    if (directive.name !== "include") throw unknownDirective(directive);
+    this.sink.includes.follow(directive, (source) => new FactReader(source, this.sink).read());
+    this.tables = [];
+  }
+
+  /** `type = {A, B}` or `B = f(A)`, with the reader at the equals sign. */
+  private definition(left: string, start: number, end: number): void {
+    const { scanner, hash } = this;
+    const { model, database } = this.sink;
+    this.at++;
+    if (this.peek() === BRACE) {
+      const types = [...model.predicates.values(), ...model.functions.values()].flatMap(({ types }) => types);
+      const known = [...types, ...model.domains.keys(), ...[...model.functions.values()].map(({ returns }) => returns)];
+      scanner.seek(this.at);
+      const domain = readDomain(
+        scanner,
+        new FormulaParser(scanner, new Grammar(model.dialect, model.grammar === "prac")),
+      );
+      this.moveTo(scanner.previousEnd);
+      if (!known.includes(left))
+        throw new Fault(`unknown type \`${left}\`${didYouMean(left, known)}`, start, end - start);
+      database.declare(left, domain.constants, domain.ranges);
+      return;
+    }
+    const result = this.constants.get(start, end, hash);
+    const nameStart = this.word();
+    const name = this.text.slice(nameStart, this.at);
+    const declaration = model.functions.get(name);
+    if (name === "") throw this.unexpected("a function or `{`");
+    if (!declaration) {
+      throw new Fault(
+        `undeclared function \`${name}\`${didYouMean(name, model.functions.keys())}`,
+        nameStart,
+        name.length,
+      );
+    }
+    this.readArguments(declaration, nameStart);
+    database
+      .functionTable(name, declaration.types.length)
+      .add(this.args, Truth.True, result, this.line, this.source.file);
+  }
+}

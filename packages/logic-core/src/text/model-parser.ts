@@ -1,0 +1,216 @@
+// The statements of a `.mln` file. A faulty statement is recorded and skipped, and names are checked only once the whole
+// text is read, so one pass finds every fault and declarations may come in any order.
+
+import { completion } from "../dialect/completion.js";
+import { withWeightColumn } from "../dialect/weight-column.js";
+import { OptionError } from "../errors.js";
+import type { TypeReport } from "../logic/types.js";
+import type { Dialect, Domain, FunctionDeclaration, Model, PredicateDeclaration, Rule } from "../model.js";
+import { checkHyphens, checkRule, resolveBuiltIns } from "./check.js";
+import { readDeclaration, readDomain } from "./declarations.js";
+import { type Directive, Includes, type ReadOptions, readDirective, unknownDirective } from "./directives.js";
+import { FormulaParser } from "./formula-parser.js";
+import { DIALECTS, dialectNamed, Grammar } from "./grammar.js";
+import { locateName } from "./locate-name.js";
+import { type Draft, type RuleContext, readRule } from "./rule-parser.js";
+import { Scanner } from "./scanner.js";
+import { Fault, Faults, Source } from "./source.js";
+import { evaluateWeight } from "./weight-expression.js";
+import { readTableLines, TableBuilder } from "./weight-table.js";
+
+/** How to read a model. */
+export interface ModelOptions extends ReadOptions {
+  /** Whose meaning to give the text. By default a `#dialect` line decides, then any syntax that only one tool has. */
+  readonly dialect?: Dialect;
+}
+
+interface Pending extends Draft {
+  readonly context: RuleContext;
+  readonly table?: TableBuilder;
+}
+
+class ModelReader {
+  readonly faults = new Faults();
+  readonly domains = new Map<string, Domain>();
+  readonly predicates = new Map<string, PredicateDeclaration>();
+  readonly functions = new Map<string, FunctionDeclaration>();
+  private readonly grammar: Grammar;
+  private readonly includes: Includes;
+  private readonly pending: Pending[] = [];
+  private readonly tables = new Map<string, TableBuilder>();
+  private readonly variables = new Map<string, number>();
+  private statements = 0;
+  private fixNext = false;
+
+  constructor(grammar: Grammar, options: ReadOptions) {
+    this.grammar = grammar;
+    this.includes = new Includes(options);
+  }
+
+  read(source: Source): this {
+    const { grammar, variables } = this;
+    const scanner = new Scanner(source);
+    const context = {
+      scanner,
+      formulas: new FormulaParser(scanner, grammar, this.predicates),
+      grammar,
+      signature: this,
+      variables,
+    };
+    while (!scanner.at("end") && !this.faults.full) {
+      const { start } = scanner;
+      try {
+        this.statement(context);
+      } catch (error) {
+        this.faults.add(error, source);
+        scanner.seek(source.lineEnd(Math.max(start, error instanceof Fault ? error.start + error.length - 1 : start)));
+      }
+      this.statements++;
+    }
+    return this;
+  }
+
+  /** Checks the rules against the declarations, and throws if anything was wrong. */
+  finish(): Model {
+    const { dialect, prac } = this.grammar;
+    const { domains, predicates, functions } = this;
+    const rules = this.pending.map((pending) => (this.faults.full ? pending.rule : this.checked(pending)));
+    this.faults.throwIfAny(true);
+    const definite = rules.filter((_, i) => this.pending[i].definite);
+    if (dialect === "tuffy" || dialect === "pracmln") {
+      // In these tools a fact does not close its predicate.
+      for (const [name, declaration] of predicates) predicates.set(name, { closed: false, ...declaration });
+    }
+    const model = {
+      ...(dialect && { dialect }),
+      ...(prac && { grammar: "prac" as const }),
+      domains,
+      predicates,
+      functions,
+    };
+    return { ...model, rules: rules.concat(completion(definite, this)) };
+  }
+
+  private statement(context: RuleContext): void {
+    const { scanner } = context;
+    const { start, previousEnd } = scanner;
+    if (scanner.at("invalid")) throw scanner.fault(scanner.value);
+    if (scanner.at("#")) this.directive(readDirective(scanner), scanner);
+    else if (scanner.at("name") && scanner.match(/\s*=\s*\{/y, scanner.end)) this.domain(context);
+    else if (scanner.match(/\$\w+[ \t]*=/y)) this.assignment(scanner);
+    else if (scanner.at("number")) this.rule(context);
+    else if (scanner.match(/[PR]\([^\n]*\)[ \t]*=[ \t]*[01]?\.\d/y) && !this.functions.has(scanner.value)) {
+      throw scanner.fault("pracmln's probability constraints (`P(formula) = p`) are not supported");
+    } else {
+      const declaration = readDeclaration(scanner, this.grammar, this);
+      if (declaration) this.declare(declaration, start);
+      else {
+        scanner.seek(previousEnd);
+        this.rule(context);
+      }
+    }
+  }
+
+  private directive(directive: Directive, scanner: Scanner): void {
+    const { grammar } = this;
+    if (directive.name === "include") this.includes.follow(directive, (source) => this.read(source));
+    else if (directive.name === "fixweight") {
+      grammar.notice("pracmln", "`#fixweight`", scanner);
+      this.fixNext = true;
+    } else if (directive.name === "dialect") {
+      const dialect = dialectNamed(directive.argument);
+      if (!dialect) throw directive.fault(`unknown dialect; choose from ${Object.keys(DIALECTS).join(", ")}`);
+      if (this.statements === 0) grammar.dialect ??= dialect;
+      if (grammar.dialect === undefined) throw directive.fault("`#dialect` must be the first line of the model");
+      if (grammar.dialect !== dialect) throw directive.fault(`this model is being read as ${grammar.dialect}`);
+    } else throw unknownDirective(directive);
+  }
+
+  private domain({ scanner, formulas }: RuleContext): void {
+    const type = scanner.expect("name");
+    scanner.expect("=");
+    const { constants, ranges } = readDomain(scanner, formulas);
+    const known = this.domains.get(type) ?? { constants: [], ranges: [] };
+    this.domains.set(type, {
+      constants: [...new Set(known.constants.concat(constants))],
+      ranges: known.ranges.concat(ranges),
+    });
+  }
+
+  private assignment(scanner: Scanner): void {
+    const [text = "", name = "", value = ""] = scanner.match(/(\$\w+)[ \t]*=((?:(?!\/\/).)*)/y) ?? [];
+    this.grammar.notice("pracmln", "a `$` variable", scanner);
+    this.variables.set(name, evaluateWeight(value, scanner.start + text.length - value.length, this.variables));
+    scanner.seek(scanner.start + text.length);
+  }
+
+  private declare(declaration: PredicateDeclaration | FunctionDeclaration, start: number): void {
+    const { name } = declaration;
+    const earlier = this.predicates.get(name) ?? this.functions.get(name);
+    const shape = (declared: object): string => JSON.stringify({ ...declared, location: undefined });
+    if (earlier && shape(earlier) !== shape(declaration)) {
+      throw new Fault(`\`${name}\` is already declared otherwise, on line ${earlier.location?.line}`, start);
+    }
+    if ("returns" in declaration) this.functions.set(name, declaration);
+    else this.predicates.set(name, declaration);
+  }
+
+  private rule(context: RuleContext): void {
+    const drafts = readRule(context);
+    for (const draft of drafts) {
+      const rule = this.fixNext && !draft.rule.hard ? { ...draft.rule, fixed: true } : draft.rule;
+      const { entry } = draft;
+      if (draft.definite && this.grammar.dialect === "tuffy") {
+        throw new Fault(
+          "Tuffy's Datalog rules (`:-`) are not supported; state the derived facts in the evidence",
+          draft.start,
+        );
+      }
+      if (!entry) {
+        this.pending.push({ ...draft, rule, context });
+        continue;
+      }
+      const { weight = 0, ...template } = rule;
+      const key = JSON.stringify([rule.text ?? rule.formula, rule.perConstant, rule.fixed, rule.sign]);
+      const table = this.tables.get(key) ?? new TableBuilder(entry.constants.length);
+      if (!this.tables.has(key)) this.pending.push({ ...draft, rule: template, context, table });
+      this.tables.set(key, table);
+      table.add(entry.constants, weight);
+      if (drafts.length === 1 && !this.fixNext) readTableLines(context.scanner, context.formulas, entry.pieces, table);
+    }
+    this.fixNext = false;
+  }
+
+  private checked({ rule, start, end, column, table, context: { scanner, formulas } }: Pending): Rule {
+    const report: TypeReport = (message, leaf, name) => {
+      const from = (leaf && formulas.starts.get(leaf)) ?? start;
+      this.faults.add(locateName(message, name, scanner.source, from, end), scanner.source);
+    };
+    const formula = resolveBuiltIns(rule.formula, scanner.text.slice(start, end), this);
+    const [checked, types] = checkRule({ ...rule, formula, ...(table && { table: table.build() }) }, this, report);
+    if (this.grammar.dialect === undefined) checkHyphens(types, report);
+    if (column === undefined) return checked;
+    const type = types.get(column);
+    if (type === undefined) report(`the weight \`${column}\` is not a variable of the formula`, undefined, column);
+    return type === undefined ? checked : withWeightColumn(checked, column, type, this.predicates);
+  }
+}
+
+/** Reads a `.mln` text in any dialect. Throws an `InputError` with every fault found. */
+export function parseModel(text: string, options: ModelOptions = {}): Model {
+  if (options.dialect !== undefined && dialectNamed(options.dialect) !== options.dialect) {
+    throw new OptionError(`unknown dialect ${options.dialect}; choose from ${Object.keys(DIALECTS).join(", ")}`);
+  }
+  const source = new Source(text, options.file);
+  const grammar = new Grammar(options.dialect);
+  const reader = new ModelReader(grammar, options).read(source);
+  const { sign } = grammar;
+  const dialect = grammar.dialect ?? sign?.dialect;
+  const prac = dialect === "pracmln" && grammar.sawPrac;
+  if (dialect === grammar.dialect && !prac) return reader.finish();
+  if (sign && grammar.dialect === undefined) {
+    const message = `read with ${DIALECTS[sign.dialect]}'s meaning, because of ${sign.what}`;
+    options.onNote?.({ message, location: sign.location });
+  }
+  return new ModelReader(new Grammar(dialect, prac), options).read(source).finish();
+}
