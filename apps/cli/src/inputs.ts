@@ -1,0 +1,91 @@
+// The options and files that commands share: the model, its evidence, the query, and which predicates are open.
+
+import { readFileSync, statSync } from "node:fs";
+import {
+  type Database,
+  DIALECTS,
+  type Diagnostic,
+  type Dialect,
+  type Formula,
+  formatDiagnostic,
+  type Model,
+  OptionError,
+  parseQueries,
+} from "@markov-logic/logic-core";
+import { readDatabase, readDatabases, readModel, readText } from "@markov-logic/logic-core/node";
+import { decodeModel, isCompactModel } from "@markov-logic/mln";
+import { type Command, Option } from "commander";
+import { list } from "./shell/arguments.js";
+import type { Session } from "./shell/session.js";
+
+export interface ModelFlags {
+  readonly input: string;
+  readonly dialect?: Dialect;
+}
+
+export interface ProblemFlags extends ModelFlags {
+  readonly evidence?: string[];
+  readonly query?: string[];
+  readonly queryFile?: string[];
+  readonly open?: string[];
+  readonly closed?: string[];
+  readonly listedOnly?: boolean;
+}
+
+/** The parsed inputs of a question about one world, ready to spread into a library's options. */
+export interface LoadedProblem extends Pick<ProblemFlags, "open" | "closed" | "listedOnly"> {
+  readonly model: Model;
+  readonly evidence: Database;
+  readonly query: (string | Formula)[];
+}
+
+/** Declares `-i` and `--dialect`. */
+export function defineModelFlags(command: Command): Command {
+  return command
+    .requiredOption("-i, --input <model>", "the model: .mln text, or a compact model")
+    .addOption(new Option("--dialect <name>", "give the model the meaning it has in another tool").choices(DIALECTS));
+}
+
+/** Declares the model's flags, and `-e`, `-q`, `-f`, `--open`, `--closed` and `--listed-only`. */
+export function defineProblemFlags(command: Command): Command {
+  return defineModelFlags(command)
+    .option("-e, --evidence <db,...>", "facts; several files make one world", list)
+    .option("-q, --query <pred,...>", "predicates, or atom patterns such as 'Friends(Anna, y)'", list)
+    .option("-f, --query-file <file,...>", "more queries, one a line", list)
+    .option("--open <pred,...>", "unlisted atoms of these predicates are unknown", list)
+    .option("--closed <pred,...>", "unlisted atoms of these predicates are false", list)
+    .option("--listed-only", "only the query atoms that the evidence lists are unknown; the rest are false");
+}
+
+function noting(session: Session): { onNote: (note: Diagnostic) => void } {
+  return { onNote: (note) => session.note(`note: ${formatDiagnostic(note)}`) };
+}
+
+/** Reads `-i`. */
+export function loadModel(session: Session, { input, dialect }: ModelFlags): Model {
+  session.run.onProgress({ phase: "reading the model" });
+  // A pipe can be read only once, so it is taken for text.
+  const bytes = statSync(input).isFile() ? readFileSync(input) : new Uint8Array();
+  if (!isCompactModel(bytes)) return readModel(input, { dialect, ...noting(session) });
+  if (dialect !== undefined) throw new OptionError(`--dialect does not apply to ${input}, which records its own`);
+  return decodeModel(bytes, input).model;
+}
+
+/** Reads `-t`: a world for each file. */
+export function loadWorlds(session: Session, paths: readonly string[], model: Model): Database[] {
+  session.run.onProgress({ phase: "reading the facts" });
+  return readDatabases(paths, model, noting(session));
+}
+
+/** Reads everything that `defineProblemFlags` declares. */
+export function loadProblem(session: Session, flags: ProblemFlags): LoadedProblem {
+  const { open, closed, listedOnly } = flags;
+  const model = loadModel(session, flags);
+  const query = [
+    ...(flags.query ?? []).flatMap((text) => parseQueries(text, model, { file: "--query" })),
+    ...(flags.queryFile ?? []).flatMap((file) => parseQueries(readText(file), model, { file })),
+  ];
+  session.run.onProgress({ phase: "reading the facts" });
+  const evidence = readDatabase(flags.evidence ?? [], model, noting(session));
+  return { model, evidence, query, open, closed, listedOnly };
+}
