@@ -1,8 +1,12 @@
 export * from "./database/index.js";
+export * from "./dialect/rule-parts.js";
 export * from "./errors.js";
 export * from "./logic/build.js";
 export { applyBuiltIn, compareConstants, isBuiltIn, numberOf } from "./logic/built-ins.js";
 export * from "./logic/define-model.js";
+export { type HerbrandOptions, herbrandBase, herbrandUniverse } from "./logic/herbrand.js";
+export * from "./logic/normal-forms.js";
+export * from "./logic/skolem.js";
 export * from "./logic/traverse.js";
 export * from "./logic/truth.js";
 export { formulaConstants, modelConstants, variableTypes } from "./logic/types.js";

@@ -46,7 +46,9 @@ export function freshName(name: string, taken: Set<string>): string {
 /** `term` with its variables replaced. */
 export function substituteTerm(term: Term, binding: ReadonlyMap<string, Term>): Term {
   if (term.kind === "application") return { ...term, args: term.args.map((arg) => substituteTerm(arg, binding)) };
-  return term.kind === "variable" ? (binding.get(term.name) ?? term) : term;
+  const replacement = term.kind === "variable" ? binding.get(term.name) : undefined;
+  // A renamed variable keeps its stated type.
+  return replacement?.kind === "variable" ? { ...term, ...replacement } : (replacement ?? term);
 }
 
 /** Applies `binding` to the free variables, and gives each bound variable the name that `rename` chooses. */

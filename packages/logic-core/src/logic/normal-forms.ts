@@ -1,0 +1,127 @@
+// Negation normal form and conjunctive normal form by distribution. Neither adds a predicate, so both keep the meaning.
+
+import { InputError } from "../errors.js";
+import type { Formula } from "../syntax.js";
+import { printFormula } from "../text/formula-printer.js";
+import { junction, not } from "./build.js";
+import { renameApart } from "./variables.js";
+
+/** Both forms can be exponentially larger than the formula. */
+const MAX_SIZE = 200_000;
+
+/** An atom or comparison, or else an existential or cardinality formula, which CNF leaves whole. */
+export interface Literal {
+  readonly positive: boolean;
+  readonly formula: Formula;
+}
+
+/** A disjunction. Its free variables are universal. */
+export type Clause = readonly Literal[];
+
+function tooLarge(): InputError {
+  return new InputError(`the normal form of this formula has more than ${MAX_SIZE} literals`);
+}
+
+/** An equivalent formula with no `=>` or `<=>`, and with `!` only before atoms, comparisons and cardinality bounds. */
+export function toNnf(formula: Formula): Formula {
+  let size = 0;
+  const join = (kind: "and" | "or", operands: Formula[]): Formula =>
+    junction(
+      kind,
+      operands.flatMap((operand) => (operand.kind === kind ? operand.operands : [operand])),
+    );
+  const push = (part: Formula, positive: boolean): Formula => {
+    const [and, or] = positive ? (["and", "or"] as const) : (["or", "and"] as const);
+    switch (part.kind) {
+      case "not":
+        return push(part.operand, !positive);
+      case "and":
+      case "or":
+        return join(
+          part.kind === "and" ? and : or,
+          part.operands.map((operand) => push(operand, positive)),
+        );
+      case "implies":
+        return join(or, [push(part.left, !positive), push(part.right, positive)]);
+      case "iff":
+        return join("and", [
+          join("or", [push(part.left, false), push(part.right, positive)]),
+          join("or", [push(part.left, true), push(part.right, !positive)]),
+        ]);
+      case "exists":
+      case "forall":
+        return {
+          ...part,
+          kind: (part.kind === "exists") === positive ? "exists" : "forall",
+          body: push(part.body, positive),
+        };
+      default:
+        if (++size > MAX_SIZE) throw tooLarge();
+        return positive ? part : not(part);
+    }
+  };
+  return push(formula, true);
+}
+
+/** A clause as signed literal numbers, without repeats. */
+type Numbered = readonly number[];
+
+function distinct(clauses: readonly Numbered[]): Numbered[] {
+  return [...new Map(clauses.map((clause) => [clause.toSorted((a, b) => a - b).join(), clause])).values()];
+}
+
+function sizeOf(clauses: readonly Numbered[]): number {
+  return clauses.reduce((sum, clause) => sum + clause.length, 0);
+}
+
+function distribute(left: readonly Numbered[], right: readonly Numbered[]): Numbered[] {
+  if (sizeOf(left) * right.length + sizeOf(right) * left.length > MAX_SIZE) throw tooLarge();
+  const product = left.flatMap((a) => right.map((b) => new Set([...a, ...b])));
+  return distinct(
+    product.map((set) => [...set]).filter((clause, i) => !clause.some((literal) => product[i].has(-literal))),
+  );
+}
+
+/**
+ * The clauses of a formula, without repeats or tautologies. Universal quantifiers are dropped. An existential stays
+ * whole as one literal: `skolemize` first to have none.
+ */
+export function toCnf(formula: Formula): Clause[] {
+  const numbers = new Map<string, number>();
+  const leaves: Formula[] = [];
+  const numberOf = (leaf: Formula): number => {
+    const key = printFormula(leaf);
+    if (!numbers.has(key)) numbers.set(key, leaves.push(leaf));
+    return numbers.get(key) as number;
+  };
+  const clausesOf = (part: Formula): Numbered[] => {
+    if (part.kind === "forall") return clausesOf(part.body);
+    if (part.kind === "or") {
+      // The single clauses are joined at once, so that a long disjunction costs linear time.
+      const factors = part.operands.map(clausesOf);
+      const singles = factors.filter((factor) => factor.length === 1).flat(2);
+      return factors.filter((factor) => factor.length !== 1).reduce(distribute, distribute([[]], [singles]));
+    }
+    if (part.kind !== "and") return [[part.kind === "not" ? -numberOf(part.operand) : numberOf(part)]];
+    let size = 0;
+    return distinct(
+      part.operands.flatMap((operand) => {
+        const clauses = clausesOf(operand);
+        size += sizeOf(clauses);
+        if (size > MAX_SIZE) throw tooLarge();
+        return clauses;
+      }),
+    );
+  };
+  return clausesOf(renameApart(toNnf(formula))).map((clause) =>
+    clause.map((literal) => ({ positive: literal > 0, formula: leaves[Math.abs(literal) - 1] })),
+  );
+}
+
+/** A clause as a formula. */
+export function clauseFormula(clause: Clause): Formula {
+  return junction(
+    "or",
+    clause.map(({ positive, formula }) => (positive ? formula : not(formula))),
+  );
+}
