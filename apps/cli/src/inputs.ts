@@ -43,7 +43,11 @@ export interface LoadedProblem extends Pick<ProblemFlags, "open" | "closed" | "l
 export function defineModelFlags(command: Command): Command {
   return command
     .requiredOption("-i, --input <model>", "the model: .mln text, or a compact model")
-    .addOption(new Option("--dialect <name>", "give the model the meaning it has in another tool").choices(DIALECTS));
+    .addOption(
+      new Option("--dialect <name>", "give the model the meaning it has in another tool").choices(
+        Object.keys(DIALECTS),
+      ),
+    );
 }
 
 /** Declares the model's flags, and `-e`, `-q`, `-f`, `--open`, `--closed` and `--listed-only`. */
