@@ -1,1 +1,13 @@
-export {};
+export type { Attribute } from "./csv/attributes.js";
+export {
+  addEntities,
+  describeEntities,
+  type EntityOptions,
+  type EntitySchema,
+  entityNames,
+  requireColumn,
+} from "./csv/entities.js";
+export { formatCsv } from "./csv/format-csv.js";
+export { cellError, type DecimalMark, holdsNumbers, readNumbers } from "./csv/numbers.js";
+export { type CsvOptions, columnIndex, parseCsv, type Table } from "./csv/parse-csv.js";
+export { type NamedTable, readTables, type Tables } from "./csv/tables.js";
