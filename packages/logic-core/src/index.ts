@@ -5,7 +5,7 @@ export * from "./logic/build.js";
 export { applyBuiltIn, compareConstants, isBuiltIn, numberOf } from "./logic/built-ins.js";
 export * from "./logic/define-model.js";
 export { type HerbrandOptions, herbrandBase, herbrandUniverse } from "./logic/herbrand.js";
-export * from "./logic/normal-forms.js";
+export { type Clause, clauseFormula, type Literal, toCnf, toNnf } from "./logic/normal-forms.js";
 export * from "./logic/skolem.js";
 export * from "./logic/traverse.js";
 export * from "./logic/truth.js";

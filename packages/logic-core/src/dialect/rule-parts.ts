@@ -4,7 +4,7 @@
 import { InputError } from "../errors.js";
 import { compare, constant, junction } from "../logic/build.js";
 import { product } from "../logic/herbrand.js";
-import { type Clause, clauseFormula, toCnf, toNnf } from "../logic/normal-forms.js";
+import { type Clause, clauseFormula, distributedClauses, isTautology, toNnf } from "../logic/normal-forms.js";
 import { mapSubformulas, mapTerms, subformulas } from "../logic/traverse.js";
 import { variableTypes } from "../logic/types.js";
 import { freeVariables, renameApart, substitute } from "../logic/variables.js";
@@ -71,24 +71,28 @@ function split(rule: Rule, model: Model, constantsOf: ConstantsOf): Omit<RulePar
     if (term.kind === "application") return { ...term, args: term.args.map(typed) };
     return term.kind === "variable" ? { ...term, type: types.get(term.name) } : term;
   };
-  const clauses = toCnf(expand(mapTerms(normal, typed), types, constantsOf));
+  const all = distributedClauses(expand(mapTerms(normal, typed), types, constantsOf));
+  // In Alchemy a tautology takes its share like any clause; LoMRF drops it first.
+  const clauses = model.dialect === "alchemy" ? all : all.filter((clause) => !isTautology(clause));
   const units = clauses.filter(isUnit).flat();
   const signed = clauses
     .filter((clause) => units.length < 2 || !isUnit(clause))
     .map((clause): [Clause, number] => [clause, 1]);
   if (units.length >= 2) signed.push([units.map(({ positive, formula }) => ({ positive: !positive, formula })), -1]);
   const { text: _, ...shared } = rule;
-  return signed.map(([clause, sign]) => {
-    const disjunction = clauseFormula(clause);
-    // `x = x` keeps a `+` variable that the clause lacks, since each of its constants adds a weight.
-    const present = freeVariables(disjunction);
-    const missing = (rule.perConstant ?? []).filter((name) => !present.includes(name));
-    const keepers = missing.map((name) => typed({ kind: "variable", name })).map((term) => compare(term, "=", term));
-    return {
-      rule: { ...shared, formula: renameApart(junction("and", [disjunction, ...keepers])) },
-      share: sign / signed.length,
-    };
-  });
+  return signed
+    .filter(([clause]) => !isTautology(clause))
+    .map(([clause, sign]) => {
+      const disjunction = clauseFormula(clause);
+      // `x = x` keeps a `+` variable that the clause lacks, since each of its constants adds a weight.
+      const present = freeVariables(disjunction);
+      const missing = (rule.perConstant ?? []).filter((name) => !present.includes(name));
+      const keepers = missing.map((name) => typed({ kind: "variable", name })).map((term) => compare(term, "=", term));
+      return {
+        rule: { ...shared, formula: renameApart(junction("and", [disjunction, ...keepers])) },
+        share: sign / signed.length,
+      };
+    });
 }
 
 /**

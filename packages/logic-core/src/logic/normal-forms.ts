@@ -76,10 +76,13 @@ function sizeOf(clauses: readonly Numbered[]): number {
 
 function distribute(left: readonly Numbered[], right: readonly Numbered[]): Numbered[] {
   if (sizeOf(left) * right.length + sizeOf(right) * left.length > MAX_SIZE) throw tooLarge();
-  const product = left.flatMap((a) => right.map((b) => new Set([...a, ...b])));
-  return distinct(
-    product.map((set) => [...set]).filter((clause, i) => !clause.some((literal) => product[i].has(-literal))),
-  );
+  return distinct(left.flatMap((a) => right.map((b) => [...new Set([...a, ...b])])));
+}
+
+/** Whether a clause has a literal and its negation. */
+export function isTautology(clause: Clause): boolean {
+  const positive = new Set(clause.filter(({ positive }) => positive).map(({ formula }) => formula));
+  return clause.some((literal) => !literal.positive && positive.has(literal.formula));
 }
 
 /**
@@ -87,6 +90,11 @@ function distribute(left: readonly Numbered[], right: readonly Numbered[]): Numb
  * whole as one literal: `skolemize` first to have none.
  */
 export function toCnf(formula: Formula): Clause[] {
+  return distributedClauses(formula).filter((clause) => !isTautology(clause));
+}
+
+/** The clauses that distribution gives, tautologies included. Equal literals share one formula object. */
+export function distributedClauses(formula: Formula): Clause[] {
   const numbers = new Map<string, number>();
   const leaves: Formula[] = [];
   const numberOf = (leaf: Formula): number => {

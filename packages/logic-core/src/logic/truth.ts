@@ -9,7 +9,7 @@ import { variableTypes } from "./types.js";
 import { freeVariables, renameApart, termVariables } from "./variables.js";
 
 /** A complete state of affairs, by names. */
-export interface World {
+export interface Interpretation {
   /** The constants of a type. */
   domain(type: string): readonly string[];
   holds(predicate: string, args: readonly string[]): boolean;
@@ -22,10 +22,10 @@ type Binding = ReadonlyMap<string, string>;
 class Evaluator {
   readonly formula: Formula;
   private readonly signature: Signature;
-  private readonly world: World;
+  private readonly world: Interpretation;
   private readonly types: Map<string, string>;
 
-  constructor(formula: Formula, signature: Signature, world: World) {
+  constructor(formula: Formula, signature: Signature, world: Interpretation) {
     this.formula = renameApart(formula);
     this.signature = signature;
     this.world = world;
@@ -98,13 +98,18 @@ class Evaluator {
  * The bindings of a formula's free variables. One under which a term has no value (a function with no fact, or
  * arithmetic that leaves the type of its argument position) is no grounding, here or in the range of a quantifier.
  */
-export function groundings(formula: Formula, signature: Signature, world: World): Iterable<Binding> {
+export function groundings(formula: Formula, signature: Signature, world: Interpretation): Iterable<Binding> {
   const evaluator = new Evaluator(formula, signature, world);
   return evaluator.extensions(freeVariables(formula), evaluator.formula, new Map());
 }
 
 /** Whether a formula holds in a world, for every grounding of the free variables that `binding` leaves out. */
-export function isTrue(formula: Formula, signature: Signature, world: World, binding: Binding = new Map()): boolean {
+export function isTrue(
+  formula: Formula,
+  signature: Signature,
+  world: Interpretation,
+  binding: Binding = new Map(),
+): boolean {
   const evaluator = new Evaluator(formula, signature, world);
   const free = freeVariables(formula);
   const given = new Map([...binding].filter(([name]) => free.includes(name)));
@@ -115,7 +120,7 @@ export function isTrue(formula: Formula, signature: Signature, world: World, bin
 }
 
 /** The number of true groundings of a formula: the `n` that its weight multiplies. */
-export function countTrue(formula: Formula, signature: Signature, world: World): number {
+export function countTrue(formula: Formula, signature: Signature, world: Interpretation): number {
   const evaluator = new Evaluator(formula, signature, world);
   let count = 0;
   for (const binding of evaluator.extensions(freeVariables(formula), evaluator.formula, new Map())) {
