@@ -1,0 +1,106 @@
+// Chooses the exact method for one component by what each would cost. A cheap trellis or junction tree is taken at once.
+// Otherwise hard features first simplify the graph, and search is the last resort.
+
+import {
+  eliminationOrder,
+  featureScopes,
+  type Part,
+  type Rewriting,
+  type Subgraph,
+  subgraph,
+  type WeightedGraph,
+} from "@markov-logic/graph";
+import { solveByJunctionTree } from "./junction-tree.js";
+import { solveBySearch } from "./search.js";
+import { splitLongGates } from "./sequential-counter.js";
+import { simplifications } from "./simplify.js";
+import { type Task, taskFor } from "./task.js";
+import { Trellis } from "./trellis.js";
+
+/** Costs are in table cells. A cell takes about as long as this many transitions, or steps of search. */
+const TRANSITIONS_PER_CELL = 6;
+const SEARCH_STEPS_PER_CELL = 48;
+/** What it costs, for each variable and feature, to plan a junction tree or to rewrite a graph. */
+const PLANNING_CELLS = 100;
+
+type Method = (task: Task) => number | undefined;
+
+export class Portfolio {
+  private readonly trellis = new Trellis();
+  private readonly budget: number;
+  private readonly solveSimplified: Method;
+
+  /** `solveSimplified` solves every component of a graph that has been simplified already. */
+  constructor(budget: number, solveSimplified: Method) {
+    this.budget = budget;
+    this.solveSimplified = solveSimplified;
+  }
+
+  solve(task: Task, part: Part, simplified: boolean): number | undefined {
+    const planning = PLANNING_CELLS * (part.variables.length + part.features.length);
+    const trellisCost = this.trellis.plan(task.graph, part) / TRANSITIONS_PER_CELL;
+    if (trellisCost <= Math.min(4 * planning, this.budget)) return this.trellis.solve(task, Infinity);
+    if (task.signal?.aborted) return undefined;
+
+    const piece = subgraph(task.graph, task.weights, part.variables, part.features);
+    const tree = planTree(piece, Math.min(trellisCost, this.budget));
+    const cost = tree?.cost ?? trellisCost;
+    const direct = (): number | undefined =>
+      tree ? onPiece(task, piece, tree.method) : this.trellis.solve(task, TRANSITIONS_PER_CELL * this.budget);
+    if (cost <= Math.min(10 * planning, this.budget)) return direct();
+
+    const steps = simplified ? [] : simplifications(piece);
+    if (steps.length > 0) {
+      const value = onPiece(task, piece, (sub) => through(sub, steps, this.solveSimplified));
+      if (value !== undefined || cost > this.budget) return value;
+      this.trellis.plan(task.graph, part);
+      return direct();
+    }
+
+    const split = splitLongGates(piece, Math.min(cost, this.budget));
+    const chained = split && planTree(split, Math.min(cost, this.budget));
+    if (split && chained) return onPiece(task, piece, (sub) => through(sub, [split], chained.method));
+    // The trellis's cost is only a bound, and a loose one where hard features leave few counts reachable.
+    const value = tree || trellisCost <= 32 * this.budget ? direct() : undefined;
+    return value ?? onPiece(task, piece, (sub) => solveBySearch(sub, SEARCH_STEPS_PER_CELL * this.budget));
+  }
+}
+
+function planTree({ graph }: WeightedGraph, maxStates: number): { cost: number; method: Method } | undefined {
+  const scopes = featureScopes(graph);
+  const order = eliminationOrder(graph, { maxStates, scopes });
+  return order && { cost: order.states, method: (task) => solveByJunctionTree(task, scopes, order) };
+}
+
+/** Runs `method` on a component cut out of the task's graph, and copies the answer back. */
+function onPiece(task: Task, piece: Subgraph, method: Method): number | undefined {
+  const sub = taskFor(task, piece, task.features !== undefined, task.states.length);
+  const value = method(sub);
+  if (value === undefined) return value;
+  for (let slot = 0; slot < sub.slots.length; slot++) task.slots[piece.slots[slot]] = sub.slots[slot];
+  for (let f = 0; task.features && sub.features && f < sub.features.length; f++)
+    task.features[piece.features[f]] = sub.features[f];
+  for (const [i, state] of sub.states.entries()) {
+    for (let v = 0; v < state.length; v++) task.states[i][piece.variables[v]] = state[v];
+  }
+  return value;
+}
+
+/** Runs `method` on the last of a series of rewritings, and carries the answer back through them. */
+function through(task: Task, [step, ...rest]: Rewriting[], method: Method): number | undefined {
+  if (!step) return method(task);
+  const { slots, features, offset } = step.weights;
+  const sub = taskFor(
+    task,
+    { graph: step.graph, weights: { slots, features, offset: 0 } },
+    task.features !== undefined,
+    task.states.length,
+  );
+  const value = through(sub, rest, method);
+  if (value === undefined) return value;
+  if (task.goal === "marginals") task.slots.set(step.slotMarginals(sub.slots));
+  if (sub.features) task.features?.set(step.featureMarginals(sub.slots, sub.features));
+  for (const [i, state] of sub.states.entries()) task.states[i].set(step.assignment(state));
+  // Each step's offset includes those of the steps before.
+  return rest.length > 0 ? value : value + offset;
+}

@@ -1,0 +1,31 @@
+// Uses the hard features to restate a graph in the form that exact methods handle best.
+
+import { condition, Propagator, type Rewriting, type WeightedGraph } from "@markov-logic/graph";
+import { mergeEquivalents } from "./equivalences.js";
+import { mergeExclusive, recoverCardinality } from "./exclusion.js";
+
+/** The rewritings that change something, each of the one before. No slot weight of -Infinity is left in the last. */
+export function simplifications(source: WeightedGraph): Rewriting[] {
+  const steps: Rewriting[] = [];
+  for (const technique of [propagate, mergeEquivalents, recoverCardinality, mergeExclusive]) {
+    const step = technique(steps.at(-1) ?? source);
+    if (step) steps.push(step);
+  }
+  return steps;
+}
+
+function propagate({ graph, weights }: WeightedGraph): Rewriting | undefined {
+  if (!weights.slots.includes(-Infinity)) {
+    const decides = graph.hard.includes(1) && new Propagator(graph).slotTruth.some((truth) => truth !== 0);
+    return decides ? condition(graph, weights) : undefined;
+  }
+  const clamp = new Int32Array(graph.variableCount).map((_, v) => {
+    const own = weights.slots.subarray(graph.slotStart[v], graph.slotStart[v + 1]);
+    return own.includes(-Infinity) ? own.findIndex(Number.isFinite) : -1;
+  });
+  return condition(
+    graph,
+    { ...weights, slots: weights.slots.map((weight) => (weight === -Infinity ? 0 : weight)) },
+    clamp,
+  );
+}
