@@ -1,2 +1,3 @@
 export { decodeModel, isCompactModel } from "./compact/decode.js";
 export { type EncodeOptions, encodeModel } from "./compact/encode.js";
+export { autoMap, type MethodUse, solveMap } from "./map/auto.js";
