@@ -82,7 +82,7 @@ export class FactTable {
 
   /** The symbol id of one argument of a row. */
   argument(row: number, position: number): number {
-    return this.tuples.data[row * this.arity + position] as number;
+    return this.tuples.data[row * this.arity + position];
   }
 
   /** The names of a row's arguments. */
@@ -92,12 +92,12 @@ export class FactTable {
 
   /** The real value of a true fact (1 if it has none), the probability of a soft one, or a function's result. */
   value(row: number): number {
-    return row < this.valueCount ? (this.values[row] as number) : 1;
+    return row < this.valueCount ? (this.values[row]) : 1;
   }
 
   /** Where the fact was stated, unless it was added in code. */
   location(row: number): Location | undefined {
-    const line = this.lines[row] as number;
+    const line = this.lines[row];
     if (line === 0) return undefined;
     let file: string | undefined;
     for (const [firstRow, name] of this.files) if (firstRow <= row) file = name;
@@ -141,7 +141,7 @@ export class FactTable {
     let file: string | undefined;
     for (let row = 0, nextFile = 0; row < data.truths.length; row++) {
       if (data.files[nextFile]?.[0] === row) file = data.files[nextFile++]?.[1];
-      for (let i = 0; i < args.length; i++) args[i] = translate(data.args[row * args.length + i] as number);
+      for (let i = 0; i < args.length; i++) args[i] = translate(data.args[row * args.length + i]);
       const value = data.values[row] ?? 1;
       this.add(args, data.truths[row] as Truth, this.isFunction ? translate(value) : value, data.lines[row], file);
     }

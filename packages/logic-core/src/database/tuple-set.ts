@@ -14,7 +14,7 @@ export function withRoom<T extends NumberArray>(array: T, length: number): T {
 function hashTuple(tuple: ArrayLike<number>, start: number, arity: number): number {
   let hash = 0;
   for (let i = 0; i < arity; i++) {
-    hash = Math.imul(hash ^ (tuple[start + i] as number), 0x9e3779b1);
+    hash = Math.imul(hash ^ (tuple[start + i]), 0x9e3779b1);
     hash ^= hash >>> 15;
   }
   return hash;
@@ -37,19 +37,19 @@ export class TupleSet {
 
   /** The row of the tuple that begins at `tuple[start]`, or -1. */
   find(tuple: ArrayLike<number>, start = 0): number {
-    return (this.buckets[this.bucketOf(tuple, start)] as number) - 1;
+    return (this.buckets[this.bucketOf(tuple, start)]) - 1;
   }
 
   /** The row of the tuple that begins at `tuple[start]`, which is added if it is new. */
   add(tuple: ArrayLike<number>, start = 0): number {
     const bucket = this.bucketOf(tuple, start);
-    const found = this.buckets[bucket] as number;
+    const found = this.buckets[bucket];
     if (found > 0) return found - 1;
     const { arity } = this;
     const row = this.size++;
     if (this.size * arity > this.data.length) this.data = withRoom(this.data, this.size * arity);
     const { data } = this;
-    for (let i = 0; i < arity; i++) data[row * arity + i] = tuple[start + i] as number;
+    for (let i = 0; i < arity; i++) data[row * arity + i] = tuple[start + i];
     this.buckets[bucket] = row + 1;
     if (2 * this.size > this.mask) this.rehash(4 * (this.mask + 1) > 1 << 16 ? 2 : 4);
     return row;
@@ -65,7 +65,7 @@ export class TupleSet {
   private bucketOf(tuple: ArrayLike<number>, start: number): number {
     const { arity, buckets, data, mask } = this;
     for (let bucket = hashTuple(tuple, start, arity) & mask; ; bucket = (bucket + 1) & mask) {
-      const entry = buckets[bucket] as number;
+      const entry = buckets[bucket];
       if (entry === 0) return bucket;
       const base = (entry - 1) * arity;
       let i = 0;

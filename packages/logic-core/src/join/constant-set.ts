@@ -1,0 +1,75 @@
+// The constants of one type in one world. Ranges stay unexpanded, so a million integers cost nothing until visited.
+
+import type { Symbols } from "../database/symbols.js";
+import { TupleSet } from "../database/tuple-set.js";
+import type { Domain } from "../model.js";
+
+/** Symbol ids numbered from 0: the ranges in ascending order, then the other constants in order of arrival. */
+export class ConstantSet {
+  private ranges: [first: number, last: number][] = [];
+  private inRanges = 0;
+  private readonly listed = new TupleSet(1);
+  private readonly probe = new Int32Array(1);
+  private readonly symbols: Symbols;
+
+  constructor(symbols: Symbols) {
+    this.symbols = symbols;
+  }
+
+  get size(): number {
+    return this.inRanges + this.listed.size;
+  }
+
+  /** Starts again from the integers in `ranges`, which may overlap. */
+  reset(ranges: Domain["ranges"]): void {
+    this.listed.clear();
+    if (ranges.length === 0 && this.inRanges === 0) return;
+    this.ranges = [];
+    for (const [first, last] of ranges.toSorted((a, b) => a[0] - b[0])) {
+      const previous = this.ranges.at(-1);
+      if (previous !== undefined && first <= previous[1] + 1) previous[1] = Math.max(previous[1], last);
+      else if (first <= last) this.ranges.push([first, last]);
+    }
+    this.inRanges = this.ranges.reduce((sum, [first, last]) => sum + last - first + 1, 0);
+  }
+
+  add(id: number): void {
+    if (this.inRanges > 0 && this.rangePosition(id) >= 0) return;
+    this.probe[0] = id;
+    this.listed.add(this.probe);
+  }
+
+  /** The symbol id at a position. */
+  at(position: number): number {
+    if (position >= this.inRanges) return this.listed.data[position - this.inRanges];
+    let rest = position;
+    let i = 0;
+    for (; rest > this.ranges[i][1] - this.ranges[i][0]; i++) rest -= this.ranges[i][1] - this.ranges[i][0] + 1;
+    return this.symbols.ofInteger(this.ranges[i][0] + rest);
+  }
+
+  /** The position of a symbol id, or -1. */
+  position(id: number): number {
+    this.probe[0] = id;
+    const row = this.listed.find(this.probe);
+    if (row >= 0) return this.inRanges + row;
+    return this.inRanges > 0 ? this.rangePosition(id) : -1;
+  }
+
+  names(): string[] {
+    return Array.from({ length: this.size }, (_, position) => this.symbols.name(this.at(position)));
+  }
+
+  private rangePosition(id: number): number {
+    const value = this.symbols.integer(id);
+    let before = 0;
+    for (const range of this.ranges) {
+      if (value >= range[0] && value <= range[1]) {
+        // `007` spells an integer of the range, but is another constant.
+        return this.symbols.ofInteger(value) === id ? before + value - range[0] : -1;
+      }
+      before += range[1] - range[0] + 1;
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,161 @@
+// A database seen through a model's types: relations and domains for joins. Each is built when first asked for and
+// then follows every `load`, reusing its memory, so a compiled join runs on one small world after another.
+
+import { Database } from "../database/database.js";
+import { type FactTable, Truth } from "../database/fact-table.js";
+import type { Symbols } from "../database/symbols.js";
+import { TupleSet } from "../database/tuple-set.js";
+import { InputError } from "../errors.js";
+import { modelConstants } from "../index.js";
+import type { Model } from "../model.js";
+import { ConstantSet } from "./constant-set.js";
+import type { Store } from "./query.js";
+import { Relation } from "./relation.js";
+
+/** The name of the relation of atoms that facts call false. A predicate's own name is that of its true atoms. */
+export const falseFacts = (predicate: string): string => `!${predicate}`;
+/** The name of the relation of atoms that facts call true, unknown or soft. */
+export const possibleFacts = (predicate: string): string => `?${predicate}`;
+/** The name of the relation of atoms that any fact mentions. */
+export const listedFacts = (predicate: string): string => `*${predicate}`;
+/** The name of the relation of a function's arguments followed by its result. */
+export const functionGraph = (name: string): string => `=${name}`;
+
+/** For each prefix, a bit for each `Truth` that the relation takes in. */
+const TRUTHS = new Map([
+  ["", 1 << Truth.True],
+  ["!", 1 << Truth.False],
+  ["?", 0b1111 ^ (1 << Truth.False)],
+  ["*", 0b1111],
+]);
+
+interface View {
+  readonly relation: Relation;
+  readonly source: string;
+  /** Absent for a function. */
+  readonly truths: number | undefined;
+  readonly own: TupleSet;
+}
+
+/** A type's constants, with the places where facts can add to them. A function's result is position -1. */
+interface TypedDomain {
+  readonly type: string;
+  readonly set: ConstantSet;
+  readonly fixed: readonly number[];
+  readonly columns: readonly { name: string; isFunction: boolean; position: number }[];
+}
+
+/** The store of one world at a time. A type's constants are those declared and those in the formulas or the facts. */
+export class IndexedWorld implements Store {
+  readonly symbols: Symbols;
+  database: Database;
+  private readonly model: Model;
+  private readonly relations = new Map<string, Relation>();
+  private readonly views: View[] = [];
+  private readonly domains = new Map<string, TypedDomain>();
+  private mentioned: ReadonlyMap<string, readonly string[]> | undefined;
+
+  constructor(model: Model, symbols: Symbols) {
+    this.model = model;
+    this.symbols = symbols;
+    this.database = new Database(symbols);
+  }
+
+  /** Moves on to a database, or to the same one after a change. One with other symbols is copied. */
+  load(database: Database): this {
+    this.database = database.symbols === this.symbols ? database : new Database(this.symbols).merge(database);
+    for (const view of this.views) this.fillView(view);
+    for (const domain of this.domains.values()) this.fillDomain(domain);
+    return this;
+  }
+
+  relation(name: string): Relation {
+    return this.relations.get(name) ?? this.addView(name);
+  }
+
+  /** Names a relation of the caller's own. Call it again after changing the tuples. */
+  define(name: string, tuples: TupleSet): void {
+    const relation = this.relations.get(name);
+    if (relation === undefined) this.relations.set(name, new Relation(tuples));
+    else relation.reset(tuples);
+  }
+
+  domain(type: string): ConstantSet {
+    return (this.domains.get(type) ?? this.addDomain(type)).set;
+  }
+
+  private addView(name: string): Relation {
+    const prefix = /^[!?*=]?/.exec(name)?.[0] ?? "";
+    const source = name.slice(prefix.length);
+    const declaration = (prefix === "=" ? this.model.functions : this.model.predicates).get(source);
+    if (declaration === undefined) throw new InputError(`\`${source}\` is not declared`);
+    const own = new TupleSet(declaration.types.length + (prefix === "=" ? 1 : 0));
+    const view = { relation: new Relation(own), source, truths: TRUTHS.get(prefix), own };
+    this.fillView(view);
+    this.views.push(view);
+    this.relations.set(name, view.relation);
+    return view.relation;
+  }
+
+  private fillView({ relation, source, truths, own }: View): void {
+    const table = (truths === undefined ? this.database.functions : this.database.tables).get(source);
+    own.clear();
+    relation.reset(own);
+    if (table === undefined || table.size === 0) return;
+    const declared = truths === undefined ? own.arity - 1 : own.arity;
+    if (table.arity !== declared) {
+      throw new InputError(`\`${source}\` takes ${declared} arguments, but its facts have ${table.arity}`, table.location(0));
+    }
+    if (truths === undefined) addFunctionGraph(table, own);
+    else if (truths === 0b1111 || (table.trueCount === table.size && truths & (1 << Truth.True))) relation.reset(table.tuples);
+    else {
+      for (let row = 0; row < table.size; row++) {
+        if (truths & (1 << table.truths[row])) own.add(table.tuples.data, row * table.arity);
+      }
+    }
+  }
+
+  private addDomain(type: string): TypedDomain {
+    const { model } = this;
+    const columns = [...model.predicates.values(), ...model.functions.values()].flatMap((declaration) => {
+      const isFunction = "returns" in declaration;
+      const positions = declaration.types.flatMap((other, position) => (other === type ? [position] : []));
+      if (isFunction && declaration.returns === type) positions.push(-1);
+      return positions.map((position) => ({ name: declaration.name, isFunction, position }));
+    });
+    this.mentioned ??= modelConstants(model);
+    const names = [...(model.domains.get(type)?.constants ?? []), ...(this.mentioned.get(type) ?? [])];
+    const fixed = names.map((name) => this.symbols.intern(name));
+    const domain = { type, set: new ConstantSet(this.symbols), fixed, columns };
+    this.fillDomain(domain);
+    this.domains.set(type, domain);
+    return domain;
+  }
+
+  private fillDomain({ type, set, fixed, columns }: TypedDomain): void {
+    const { database } = this;
+    const ranges = this.model.domains.get(type)?.ranges ?? [];
+    const declared = database.domains.get(type);
+    set.reset(declared === undefined ? ranges : ranges.concat(declared.ranges));
+    for (const id of fixed) set.add(id);
+    if (declared !== undefined) for (const name of declared.constants) set.add(this.symbols.intern(name));
+    for (const { name, isFunction, position } of columns) {
+      const table = (isFunction ? database.functions : database.tables).get(name);
+      if (table === undefined) continue;
+      for (let row = 0, previous = -1; row < table.size; row++) {
+        const id = position < 0 ? table.value(row) : table.argument(row, position);
+        if (id !== previous) set.add(id);
+        previous = id;
+      }
+    }
+  }
+}
+
+function addFunctionGraph(table: FactTable, graph: TupleSet): void {
+  const tuple = new Int32Array(graph.arity);
+  for (let row = 0; row < table.size; row++) {
+    for (let position = 0; position < table.arity; position++) tuple[position] = table.argument(row, position);
+    tuple[table.arity] = table.value(row);
+    graph.add(tuple);
+  }
+}
