@@ -29,6 +29,8 @@ export class FactTable {
   truths = new Uint8Array(16);
   /** How many rows are `Truth.True`. */
   trueCount = 0;
+  /** How many are `Truth.False`. */
+  falseCount = 0;
   /** Filled only up to the last row whose value is not 1. */
   private values = new Float64Array(0);
   private valueCount = 0;
@@ -68,6 +70,7 @@ export class FactTable {
     this.truths[row] = truth;
     this.lines[row] = line;
     if (truth === Truth.True) this.trueCount++;
+    else if (truth === Truth.False) this.falseCount++;
     if (value !== 1) {
       this.values = withRoom(this.values, row + 1).fill(1, this.valueCount, row);
       this.values[row] = value;
@@ -83,6 +86,11 @@ export class FactTable {
   /** The symbol id of one argument of a row. */
   argument(row: number, position: number): number {
     return this.tuples.data[row * this.arity + position];
+  }
+
+  /** The symbol ids of a row's arguments, as a view of the table. */
+  argumentsOf(row: number): Int32Array {
+    return this.tuples.data.subarray(row * this.arity, (row + 1) * this.arity);
   }
 
   /** The names of a row's arguments. */
@@ -116,7 +124,7 @@ export class FactTable {
   clear(): void {
     if (this.tuples.size === 0) return;
     this.tuples.clear();
-    this.trueCount = 0;
+    this.trueCount = this.falseCount = 0;
     this.valueCount = 0;
     if (this.files.length > 0) this.files.length = 0;
     this.lastFile = undefined;

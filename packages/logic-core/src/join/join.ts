@@ -25,6 +25,7 @@ export class Join {
   private relations: Relation[] = [];
   private readonly cache = new Map<number, Plans>();
   private sizes = -1;
+  private running = false;
   private plans!: Plans;
 
   /** Joins that nest may share `values`. */
@@ -82,7 +83,9 @@ export class Join {
     const { interpreter } = this;
     interpreter.visit = visit;
     interpreter.stopped = false;
+    this.running = true;
     interpreter.run(this.visiting().first, 1);
+    this.running = false;
   }
 
   /** The number of solutions for each value of the keys that has any. */
@@ -105,13 +108,19 @@ export class Join {
    * counted are taken to have a solution. It is safe to call from a visitor.
    */
   estimate(): number {
-    const { first } = planJoin(this.query, this.store, this.query.keys ?? []);
-    let estimate = 0;
-    for (let sampleSize = 2; ; sampleSize *= 2) {
+    // A plan's steps hold the keys of a run, so one that is running cannot be borrowed.
+    const { first } = this.running ? planJoin(this.query, this.store, this.query.keys ?? []) : this.visiting();
+    const sample = (sampleSize: number, workLimit: number): { visits: number; sampler: Interpreter } => {
       const sampler = new Interpreter(this.values.slice());
       sampler.sampleSize = sampleSize;
-      if (sampleSize > 2) sampler.workLimit = 20 * ESTIMATE_WORK;
-      const visits = sampler.run(first, 1);
+      sampler.workLimit = workLimit;
+      return { visits: sampler.run(first, 1), sampler };
+    };
+    const whole = sample(Number.MAX_SAFE_INTEGER, ESTIMATE_WORK / 4);
+    if (!whole.sampler.stopped) return whole.visits;
+    let estimate = 0;
+    for (let sampleSize = 2; ; sampleSize *= 2) {
+      const { visits, sampler } = sample(sampleSize, sampleSize === 2 ? Number.POSITIVE_INFINITY : 20 * ESTIMATE_WORK);
       if (sampler.stopped) return estimate;
       if (!sampler.sampled || sampler.work > ESTIMATE_WORK) return visits;
       estimate = visits;

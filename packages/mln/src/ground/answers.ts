@@ -1,0 +1,132 @@
+// The atoms that a query asks about: those that match it and that the evidence leaves unknown.
+
+import { type Atom, type Condition, Join, TupleSet, withRoom } from "@markov-logic/logic-core";
+import { renamed } from "./cases.js";
+import { BYTES } from "./meter.js";
+import type { AtomNode } from "./node.js";
+import type { PredicateAtoms } from "./predicate-atoms.js";
+import { shapeKey, shapeOf } from "./shape.js";
+import type { Workspace } from "./workspace.js";
+
+/** All that a query asks of one predicate. */
+export class QueryPattern {
+  readonly predicate: PredicateAtoms;
+  /** Whether it names only some of the predicate's atoms. */
+  readonly isPartial: boolean;
+  private readonly patterns: readonly Atom[];
+  private readonly workspace: Workspace;
+  private readonly joins = new Map<string, { join: Join; args: readonly number[] }>();
+
+  private constructor(predicate: PredicateAtoms, queries: readonly (string | Atom)[], workspace: Workspace) {
+    const { name, types } = predicate.declaration;
+    const isAll = (query: string | Atom): boolean =>
+      typeof query === "string" ||
+      new Set(query.args.flatMap((arg) => (arg.kind === "variable" ? [arg.name] : []))).size === types.length;
+    const args = types.map((_, i) => ({ kind: "variable", name: `x${i}` }) as const);
+    this.predicate = predicate;
+    this.isPartial = !queries.some(isAll);
+    this.patterns = this.isPartial ? (queries as Atom[]) : [{ kind: "atom", predicate: name, args }];
+    this.workspace = workspace;
+  }
+
+  static compile(queries: readonly (string | Atom)[], workspace: Workspace): QueryPattern[] {
+    const byPredicate = new Map<string, (string | Atom)[]>();
+    for (const query of queries) {
+      const name = typeof query === "string" ? query : query.predicate;
+      const list = byPredicate.get(name) ?? [];
+      byPredicate.set(name, list);
+      list.push(query);
+    }
+    return [...byPredicate].map(([name, list]) => new QueryPattern(workspace.atomsOf(name), list, workspace));
+  }
+
+  /** Makes the variables of the atoms asked for. */
+  addVariables(): void {
+    this.forEach((ids) => this.predicate.literal(ids));
+  }
+
+  /** Visits each atom once. A hard limit does not count as evidence, so the atoms that it rules out are among them. */
+  forEach(visit: (ids: Int32Array) => void): void {
+    const { predicate, patterns } = this;
+    const { meter, world } = this.workspace;
+    if (predicate.certain) return;
+    const ids = new Int32Array(predicate.declaration.types.length);
+    const seen = this.isPartial ? new TupleSet(ids.length) : undefined;
+    for (const pattern of patterns) {
+      const { join, args } = this.joinFor(pattern);
+      meter.watch(predicate, join.on(world));
+      join.forEach(() => {
+        for (let i = 0; i < ids.length; i++) ids[i] = join.values[args[i]];
+        const before = seen?.size ?? 0;
+        if (!predicate.decidedByTrueFact(ids) && (seen === undefined || seen.add(ids) >= before)) visit(ids);
+        meter.visited();
+      });
+    }
+  }
+
+  private joinFor(formula: Atom): { join: Join; args: readonly number[] } {
+    const { model, world } = this.workspace;
+    const { key, constants } = shapeKey({ formula });
+    let compiled = this.joins.get(key);
+    if (compiled === undefined) {
+      const { types, variables, conditions, body } = shapeOf({ formula }, constants, model);
+      const { args } = body as AtomNode;
+      const unknown = this.predicate.conditionsFor(true, false).map((c): Condition => renamed(c, (position) => args[position]));
+      compiled = { join: new Join({ types, conditions: [...conditions, ...unknown], variables, keys: variables }), args };
+      this.joins.set(key, compiled);
+    }
+    compiled.join.values.set(constants.map((name) => world.symbols.intern(name)));
+    return compiled;
+  }
+}
+
+/** The query atoms that the evidence leaves unknown, held as integers until they are printed. */
+export class QueryAtoms {
+  readonly size: number;
+  /** The literal of each: twice its slot, or `FALSE` where a hard limit rules it out. */
+  readonly literals: Int32Array;
+  private readonly runs: { predicate: PredicateAtoms; first: number; args: Int32Array }[] = [];
+  private readonly workspace: Workspace;
+
+  constructor(queries: readonly QueryPattern[], workspace: Workspace) {
+    let literals = new Int32Array(0);
+    let size = 0;
+    for (const query of queries) {
+      const run = { predicate: query.predicate, first: size, args: new Int32Array(0) };
+      query.forEach((ids) => {
+        const at = (size - run.first) * ids.length;
+        if (at + ids.length > run.args.length) run.args = withRoom(run.args, at + ids.length);
+        for (let i = 0; i < ids.length; i++) run.args[at + i] = ids[i];
+        if (size === literals.length) literals = withRoom(literals, size + 1);
+        literals[size++] = run.predicate.literal(ids);
+        workspace.meter.extraBytes += BYTES.term;
+      });
+      if (size > run.first) this.runs.push(run);
+    }
+    this.size = size;
+    this.literals = literals.subarray(0, size);
+    this.workspace = workspace;
+  }
+
+  predicate(index: number): string {
+    return this.runOf(index).predicate.declaration.name;
+  }
+
+  args(index: number): string[] {
+    const { predicate, first, args } = this.runOf(index);
+    const { types } = predicate.declaration;
+    return types.map((_, i) => this.workspace.world.symbols.name(args[(index - first) * types.length + i]));
+  }
+
+  /** The atom with no space between its arguments. */
+  text(index: number): string {
+    const { predicate, first, args } = this.runOf(index);
+    return predicate.text(args, (index - first) * predicate.declaration.types.length);
+  }
+
+  private runOf(index: number): QueryAtoms["runs"][number] {
+    let run = this.runs.length - 1;
+    while (this.runs[run].first > index) run--;
+    return this.runs[run];
+  }
+}

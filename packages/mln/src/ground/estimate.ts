@@ -1,0 +1,72 @@
+// The size of a ground network, from samples of the joins that would build it.
+
+import { Join } from "@markov-logic/logic-core";
+import { BYTES } from "./meter.js";
+import type { Node } from "./node.js";
+import type { PredicateAtoms } from "./predicate-atoms.js";
+import type { Program } from "./program.js";
+import type { Shape } from "./shape.js";
+import type { Workspace } from "./workspace.js";
+
+/** What one rule would add, before equal groundings merge. */
+export interface RuleSize {
+  /** The index of the rule in the model. */
+  readonly rule: number;
+  /** Those that the evidence may leave undecided. */
+  readonly groundings: number;
+  /** The unknown atoms in them, at most. */
+  readonly literals: number;
+  /** None for a rule with one unknown atom, which only adds to that atom's weight. */
+  readonly bytes: number;
+}
+
+/** The size of a network that has not been built. */
+export interface SizeEstimate {
+  /** The unknown atoms of the predicates that the query needs. */
+  readonly atoms: number;
+  readonly openPredicates: readonly string[];
+  /** One entry for each rule of the model, in order. */
+  readonly rules: readonly RuleSize[];
+  /** The memory for the network and a solver on it, and the limit past which grounding is refused. */
+  readonly bytes: number;
+  readonly limit: number;
+}
+
+export function estimateSize(program: Program, workspace: Workspace): SizeEstimate {
+  const rules = workspace.model.rules.map((_, rule) => ({ rule, groundings: 0, literals: 0, bytes: 0 }));
+  for (const { part, branch } of program.emitters) {
+    if (branch.predicates.length === 0) continue;
+    branch.values.set(part.constants);
+    const groundings = branch.join.on(workspace.world).estimate();
+    const width = literalsOf(branch.residual, part.shape, workspace);
+    const size = rules[part.source];
+    size.groundings += groundings;
+    size.literals += groundings * width;
+    if (width > 1 || part.rule.hard) size.bytes += groundings * (BYTES.feature + width * BYTES.input);
+  }
+  let atoms = 0;
+  let bytes = rules.reduce((sum, size) => sum + size.bytes, 0);
+  for (const predicate of program.needed) {
+    const count = unknownAtoms(predicate, workspace);
+    atoms += count;
+    bytes += count * (predicate.labelPositions.length === 0 ? 2 : 1) * BYTES.slot;
+  }
+  return { atoms, openPredicates: program.openPredicates, rules, bytes, limit: workspace.meter.limit };
+}
+
+function literalsOf(node: Node, shape: Shape, workspace: Workspace): number {
+  if (node.kind === "atom") return workspace.atomsOf(node.predicate).certain ? 0 : 1;
+  if ("operands" in node) return node.operands.reduce((sum, operand) => sum + literalsOf(operand, shape, workspace), 0);
+  if (node.kind !== "count") return 0;
+  // Each condition computes one of the variables, and those come last.
+  const ranging = node.variables.slice(0, node.variables.length - node.conditions.length);
+  const bindings = ranging.reduce((product, v) => product * (shape.types[v] ? workspace.world.domain(shape.types[v]).size : 1), 1);
+  return bindings * literalsOf(node.body, shape, workspace);
+}
+
+function unknownAtoms(predicate: PredicateAtoms, { world }: Workspace): number {
+  const { types } = predicate.declaration;
+  const possible = new Join({ types, conditions: predicate.conditionsFor(true) }).on(world).count();
+  const decided = predicate.uncertainty?.within === undefined ? predicate.labelCount : 1;
+  return Math.max(0, possible - predicate.blocks.size * decided);
+}

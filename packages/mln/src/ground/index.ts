@@ -1,0 +1,14 @@
+export type { QueryAtoms } from "./answers.js";
+export type { AtomIndex } from "./atom-index.js";
+export type { RuleSize, SizeEstimate } from "./estimate.js";
+export { Grounder, ground } from "./grounder.js";
+export { GroundingStoppedError } from "./meter.js";
+export type { GroundNetwork } from "./network.js";
+export type { GroundOptions } from "./options.js";
+export type { Parameters, RowVisitor } from "./parameters.js";
+export { poolDomains } from "./pool-domains.js";
+export type { GroundFormula, GroundTree } from "./provenance.js";
+export type { CitedFact } from "./reasons.js";
+export { addCounts, type RowTerms, type Terms, weightsFor } from "./terms.js";
+export { TrainingGrounder, type TrainingNetwork, type TrainingOptions } from "./training.js";
+export type { Violations } from "./violated.js";

@@ -1,0 +1,77 @@
+// A model ground on one world: the factor graph, and the ways back from it to atoms and formulas.
+
+import type { Assignment, FactorGraph, Weights } from "@markov-logic/graph";
+import { QueryAtoms } from "./answers.js";
+import { AtomIndex } from "./atom-index.js";
+import type { Compiler } from "./compiler.js";
+import type { Program } from "./program.js";
+import { type GroundFormula, groundFormulas } from "./provenance.js";
+import { ViolationFinder, type Violations } from "./violated.js";
+
+/** A ground network. It shares its grounder's memory, so it is valid until that grounder moves on to another world. */
+export class GroundNetwork {
+  graph: FactorGraph;
+  weights: Weights;
+  readonly atoms: AtomIndex;
+  /** The predicates whose unmentioned atoms are unknown, in order of declaration. */
+  readonly openPredicates: readonly string[];
+  private readonly program: Program;
+  private readonly compiler: Compiler;
+  private queryAtoms: QueryAtoms | undefined;
+  private finder: ViolationFinder | undefined;
+
+  constructor(program: Program, compiler: Compiler) {
+    const { workspace } = compiler;
+    // A graph that will grow gets arrays of its own, since a solver may hold on to it.
+    const { graph, weights } = program.lazy.length > 0 ? workspace.builder.build() : workspace.builder.view();
+    this.graph = graph;
+    this.weights = weights;
+    this.atoms = new AtomIndex(graph, workspace);
+    this.openPredicates = program.openPredicates;
+    this.program = program;
+    this.compiler = compiler;
+  }
+
+  /** Every query atom that the evidence leaves unknown, even where hard formulas force it. */
+  answers(): QueryAtoms {
+    this.queryAtoms ??= new QueryAtoms(this.program.queries, this.compiler.workspace);
+    return this.queryAtoms;
+  }
+
+  /**
+   * Adds up to `limit` groundings of the lazy rules that `state` violates and that the graph lacks, and replaces `graph`
+   * and `weights`: the variables stay, and the old features come first. A grounding is violated if it is false with a
+   * positive weight or true with a negative one, so a graph's best score is never below that of the whole network.
+   */
+  addViolated(state: Assignment, limit = Infinity): Violations {
+    const { workspace, settings } = this.compiler;
+    this.finder ??= new ViolationFinder(this.program.lazy, settings.complete ?? false, workspace);
+    const found = this.finder.add(state, limit);
+    if (found.added > 0) ({ graph: this.graph, weights: this.weights } = workspace.builder.build());
+    return found;
+  }
+
+  /** The undecided groundings that read an atom's variable, which for a `!` or `?` argument covers its rivals too. */
+  around(name: string, args: readonly string[]): GroundFormula[] {
+    const { workspace } = this.compiler;
+    const literal = this.atoms.literal(name, args);
+    if (literal < 0) return [];
+    const { slotStart, slotVariable } = this.graph;
+    const variable = slotVariable[literal >> 1];
+    const atom = {
+      predicate: workspace.atomsOf(name),
+      ids: Int32Array.from(args, (arg) => workspace.world.symbols.find(arg)),
+      firstSlot: slotStart[variable],
+      endSlot: slotStart[variable + 1],
+    };
+    return this.program.emitters
+      .filter(({ branch }) => branch.predicates.includes(name))
+      .flatMap((emitter) => groundFormulas(emitter, workspace, atom));
+  }
+
+  /** The undecided groundings of one rule, by its index. A hard rule that only limits which atoms exist has none. */
+  groundings(rule: number): GroundFormula[] {
+    const { emitters } = this.program;
+    return emitters.filter(({ part }) => part.source === rule).flatMap((e) => groundFormulas(e, this.compiler.workspace));
+  }
+}

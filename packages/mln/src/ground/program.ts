@@ -1,0 +1,177 @@
+// A model compiled for worlds in which certain predicates have unknown atoms, and the order in which it is ground.
+
+import { Truth } from "@markov-logic/logic-core";
+import { QueryPattern } from "./answers.js";
+import { type Branch, branchesOf } from "./branch.js";
+import type { Compiler } from "./compiler.js";
+import { Emitter } from "./emitter.js";
+import { checkLimits, limitOf } from "./limits.js";
+import { isOpen, predicateOf, type Settings, uncertaintyOf } from "./options.js";
+import { groundOutward } from "./outward.js";
+import type { Part } from "./part.js";
+import { ABSENT, PredicateAtoms } from "./predicate-atoms.js";
+import { checkOneValue } from "./reasons.js";
+import type { Shape } from "./shape.js";
+import { compileTemplate, hasRows, templateAtom } from "./template.js";
+import { TemplateGroup } from "./template-group.js";
+import { oneColumn } from "./weight-table.js";
+import type { Workspace } from "./workspace.js";
+
+export class Program {
+  readonly predicates = new Map<string, PredicateAtoms>();
+  readonly openPredicates: string[] = [];
+  readonly queries: readonly QueryPattern[];
+  /** Every branch that can affect the query, however it is ground. */
+  readonly emitters: readonly Emitter[];
+  readonly lazy: Emitter[] = [];
+  /** The predicates with unknown atoms that those read or the query names. */
+  readonly needed: ReadonlySet<PredicateAtoms>;
+  private readonly eager: Emitter[] = [];
+  private readonly outward: Emitter[] = [];
+  private readonly groups: TemplateGroup[] = [];
+  /** The predicates that get all their variables before any rule is ground. */
+  private readonly whole = new Set<PredicateAtoms>();
+  private readonly uncertain: readonly PredicateAtoms[];
+  private readonly exclusive: readonly PredicateAtoms[];
+  private readonly workspace: Workspace;
+  private readonly settings: Settings;
+
+  constructor(parts: readonly Part[], statuses: Uint8Array, compiler: Compiler) {
+    const { workspace, settings } = compiler;
+    this.workspace = workspace;
+    this.settings = settings;
+    [...workspace.model.predicates.values()].forEach((declaration, i) => {
+      const { name } = declaration;
+      this.predicates.set(name, new PredicateAtoms(declaration, uncertaintyOf(name, statuses[i]), workspace));
+      if (isOpen(statuses[i])) this.openPredicates.push(name);
+    });
+    workspace.predicates = this.predicates;
+    this.uncertain = [...this.predicates.values()].filter(({ certain }) => !certain);
+    this.exclusive = [...this.predicates.values()].filter(
+      ({ labelPositions, uncertainty }) => labelPositions.length > 0 && (uncertainty?.someTrue ?? true),
+    );
+
+    const ground = parts.filter((part) => {
+      const limit = limitOf(part, workspace);
+      if (limit !== undefined) limit.predicate.limits = [...limit.predicate.limits, limit];
+      return limit === undefined;
+    });
+    this.queries = QueryPattern.compile(settings.query, workspace);
+    const { emitters, needed } = this.relevant(this.emittersOf(ground, compiler));
+    this.emitters = emitters;
+    this.needed = needed;
+    this.schedule(compiler);
+  }
+
+  /** Checks the facts against the declarations and the limits, and forgets the last world's atoms. */
+  start(): void {
+    for (const predicate of this.exclusive) checkOneValue(predicate, this.workspace);
+    for (const predicate of this.uncertain) {
+      checkLimits(predicate, this.workspace);
+      predicate.reset();
+    }
+  }
+
+  /** Grounds the world that is loaded. */
+  run(): void {
+    const { workspace, settings, eager } = this;
+    this.start();
+    for (const predicate of this.whole) predicate.addAll();
+    for (const predicate of this.uncertain) if (predicate.mayLackValue) predicate.addAll();
+    for (const query of this.queries) if (!this.whole.has(query.predicate)) query.addVariables();
+    settings.learner?.readLabels();
+    for (let i = 0; i < eager.length; i++) {
+      settings.onProgress?.({ phase: "grounding", done: i, total: eager.length });
+      eager[i].run();
+    }
+    for (const group of this.groups) group.run();
+    if (this.outward.length > 0) groundOutward(this.outward, workspace);
+    if (settings.complete) for (const emitter of this.lazy) if (!emitter.part.rule.hard) emitter.prepare().creditAll(true);
+    workspace.finished = true;
+    for (const predicate of this.uncertain) this.addSoftEvidence(predicate);
+  }
+
+  private emittersOf(parts: readonly Part[], compiler: Compiler): Emitter[] {
+    const { workspace } = this;
+    const { learner, complete } = this.settings;
+    const soft = new Map<Shape, Branch[]>();
+    const hard = new Map<Shape, Branch[]>();
+    return parts.flatMap((part) => {
+      const { rule, shape } = part;
+      const learned = learner?.learns(part) === true;
+      if (!rule.hard && !learned && rule.table === undefined && rule.weight === 0) return [];
+      const known = rule.hard ? hard : soft;
+      const branches = known.get(shape) ?? branchesOf(shape, rule.hard ? "hard" : complete ? "complete" : "soft", workspace);
+      known.set(shape, branches);
+      const table = rule.table && (() => compiler.tableOf(part, oneColumn(shape.plus.length)));
+      return branches.map((branch) => new Emitter(part, branch, table, rule.hard || learned ? learner : undefined, workspace));
+    });
+  }
+
+  /** Drops the soft rules that no chain of rules connects to the query. Hard ones may contradict, so they stay. */
+  private relevant(all: readonly Emitter[]): { emitters: readonly Emitter[]; needed: Set<PredicateAtoms> } {
+    const { query, complete, hidden = [] } = this.settings;
+    const reached = new Set(complete ? this.predicates.keys() : [...query.map(predicateOf), ...hidden]);
+    const branches = new Set(all.map(({ branch }) => branch));
+    for (const name of reached) {
+      for (const { predicates } of branches) if (predicates.includes(name)) for (const other of predicates) reached.add(other);
+    }
+    const emitters = all.filter(({ part, branch }) => complete || part.rule.hard || reached.has(branch.predicates[0]));
+    const names = [...reached, ...emitters.flatMap(({ branch }) => branch.predicates)];
+    return { emitters, needed: new Set(names.map((name) => this.workspace.atomsOf(name)).filter(({ certain }) => !certain)) };
+  }
+
+  /** Chooses how each branch is ground. */
+  private schedule(compiler: Compiler): void {
+    const { workspace, queries } = this;
+    const { complete, learner } = this.settings;
+    const lazy = new Set(this.settings.lazy);
+    const focused = !complete && lazy.size === 0 && queries.every(({ isPartial }) => isPartial);
+    if (complete || learner !== undefined) for (const predicate of this.needed) this.whole.add(predicate);
+    for (const { predicate, isPartial } of queries) if (!isPartial && !predicate.certain) this.whole.add(predicate);
+    const branchCount = new Map<number, number>();
+    for (const { part } of this.emitters) branchCount.set(part.source, (branchCount.get(part.source) ?? 0) + 1);
+
+    // Hard rules go first, so that a contradiction is reported before any time is spent.
+    for (const emitter of this.emitters.toSorted((a, b) => Number(!a.part.rule.hard) - Number(!b.part.rule.hard))) {
+      const { part, branch } = emitter;
+      if (lazy.has(part.source) && branch.predicates.length > 0) {
+        this.lazy.push(emitter);
+        for (const name of branch.predicates) this.whole.add(workspace.atomsOf(name));
+      } else if (part.rule.hard || complete) this.eager.push(emitter);
+      else if (focused) this.outward.push(emitter);
+      else if (branchCount.get(part.source) !== 1 || !this.addTemplate(emitter, compiler)) this.eager.push(emitter);
+    }
+  }
+
+  private addTemplate({ part, branch }: Emitter, compiler: Compiler): boolean {
+    const { workspace } = this;
+    const { learner } = this.settings;
+    const learned = learner?.learns(part) === true;
+    const atom = templateAtom(branch);
+    if (atom === undefined || (!learned && part.rule.table === undefined)) return false;
+    const predicate = workspace.atomsOf(atom.predicate);
+    const byRow = hasRows(atom, branch, predicate) && (!learned || learner.usesRows);
+    let group = this.groups.find((other) => other.predicate === predicate && other.byRow === byRow);
+    if (group === undefined) {
+      group = new TemplateGroup(predicate, byRow, learner, workspace);
+      this.groups.push(group);
+      this.whole.add(predicate);
+    }
+    const template = compileTemplate(part, branch, byRow, group.attributes, workspace);
+    group.members.push({ template, table: learned ? undefined : compiler.tableOf(part, template.layout) });
+    return true;
+  }
+
+  /** A fact with probability p gives its atom the weight log(p / (1 - p)). */
+  private addSoftEvidence(predicate: PredicateAtoms): void {
+    const { facts } = predicate;
+    if (facts === undefined || facts.trueCount + facts.falseCount === facts.size) return;
+    for (let row = 0; row < facts.size; row++) {
+      if (facts.truths[row] !== Truth.Soft) continue;
+      const literal = predicate.literal(facts.argumentsOf(row));
+      const probability = facts.value(row);
+      if (literal !== ABSENT) this.workspace.builder.addFeature(literal, Math.log(probability / (1 - probability)));
+    }
+  }
+}

@@ -1,0 +1,161 @@
+// Grounds again, one formula at a time and without merging, to say where a weight or a contradiction comes from.
+
+import { FALSE, TRUE } from "@markov-logic/graph";
+import { InputError, type Join, printFormula, substitute, type Term, TupleSet } from "@markov-logic/logic-core";
+import type { Branch } from "./branch.js";
+import type { Emitter } from "./emitter.js";
+import { Evaluator } from "./evaluator.js";
+import type { Target } from "./target.js";
+import { type Part, ruleText } from "./part.js";
+import { ABSENT, type PredicateAtoms } from "./predicate-atoms.js";
+import { asDiagnostic, type CitedFact, reasonsFor } from "./reasons.js";
+import { triggersOf } from "./trigger.js";
+import type { Workspace } from "./workspace.js";
+
+/** A literal of the graph, `TRUE`, `FALSE`, or a gate that holds when the number of its true inputs is within bounds. */
+export type GroundTree =
+  | number
+  | { readonly atLeast: number; readonly atMost: number; readonly negated: boolean; readonly inputs: readonly GroundTree[] };
+
+/** One grounding of one rule. */
+export interface GroundFormula {
+  /** The index of the rule in the model. */
+  readonly rule: number;
+  readonly bindings: ReadonlyMap<string, string>;
+  /** `Infinity` for a hard rule. */
+  readonly weight: number;
+  readonly text: string;
+  /** The evidence that it reads. */
+  readonly facts: readonly CitedFact[];
+  /** What is left of it under that evidence. */
+  readonly tree: GroundTree;
+}
+
+/** Gates are numbered downward from here, clear of `TRUE` and `FALSE`. */
+const FIRST_GATE = FALSE - 2;
+const MAX_CITED = 12;
+
+/** Builds a tree and notes the atoms that it meets. */
+class Recorder implements Target {
+  readonly exhaustive = true;
+  decided: [PredicateAtoms, Int32Array][] = [];
+  slots: number[] = [];
+  private gates: { atLeast: number; atMost: number; inputs: number[] }[] = [];
+  private readonly resolve: (literal: number) => number;
+
+  constructor(resolve: (literal: number) => number) {
+    this.resolve = resolve;
+  }
+
+  clear(): void {
+    this.decided = [];
+    this.slots = [];
+    this.gates = [];
+  }
+
+  atom(predicate: PredicateAtoms, ids: Int32Array): number {
+    const literal = predicate.literal(ids);
+    const resolved = literal < 0 ? literal : this.resolve(literal);
+    if (resolved < 0) this.decided.push([predicate, ids.slice()]);
+    else this.slots.push(resolved >> 1);
+    return resolved;
+  }
+
+  gate(inputs: Int32Array, atLeast: number, atMost: number, count: number, from: number): number {
+    return FIRST_GATE - 2 * (this.gates.push({ atLeast, atMost, inputs: [...inputs.subarray(from, from + count)] }) - 1);
+  }
+
+  tree(input: number): GroundTree {
+    if (input >= 0 || input === TRUE || input === FALSE) return input;
+    const { atLeast, atMost, inputs } = this.gates[(FIRST_GATE - (input & ~1)) / 2];
+    return { atLeast, atMost, negated: (input & 1) === 1, inputs: inputs.map((inner) => this.tree(inner)) };
+  }
+}
+
+/** Describes the grounding that a branch has bound. */
+class Describer {
+  readonly recorder: Recorder;
+  private readonly evaluator: Evaluator;
+  private readonly part: Part;
+  private readonly branch: Branch;
+  private readonly workspace: Workspace;
+
+  constructor(part: Part, branch: Branch, workspace: Workspace, resolve = (literal: number): number => literal) {
+    this.recorder = new Recorder(resolve);
+    this.evaluator = new Evaluator(part.shape.body, part.shape, branch.values, this.recorder, workspace).prepare();
+    this.part = part;
+    this.branch = branch;
+    this.workspace = workspace;
+  }
+
+  evaluate(): number {
+    this.recorder.clear();
+    return this.evaluator.evaluate();
+  }
+
+  describe(input: number, weight: number): GroundFormula {
+    const { part, branch, workspace, recorder } = this;
+    const { symbols } = workspace.world;
+    const bindings = new Map([...part.shape.freeVariables].map(([name, at]) => [name, symbols.name(branch.values[at])]));
+    const terms = new Map([...bindings].map(([variable, name]): [string, Term] => [variable, { kind: "constant", name }]));
+    const facts = recorder.decided.flatMap(([predicate, ids]) => reasonsFor(predicate, ids, workspace));
+    return {
+      rule: part.source,
+      bindings,
+      weight,
+      text: printFormula(substitute(part.rule.formula, terms)),
+      facts: [...new Map(facts.map((fact) => [fact.text, fact])).values()],
+      tree: recorder.tree(input),
+    };
+  }
+}
+
+/** The error for the false grounding of a hard rule whose keys `branch` has bound. `resolve` gives labels their truth. */
+export function violationError(
+  part: Part,
+  branch: Branch,
+  workspace: Workspace,
+  resolve?: (literal: number) => number,
+): InputError {
+  branch
+    .newJoin(branch.conditions, part.shape.variables, branch.keys)
+    .on(workspace.world)
+    .forEach(() => true);
+  const describer = new Describer(part, branch, workspace, resolve);
+  const { text, facts, bindings } = describer.describe(describer.evaluate(), Infinity);
+  const subject = `the hard formula ${ruleText(part.written)}`;
+  const where = bindings.size === 0 ? "" : `: ${text} is false`;
+  const message = facts.length === 0 ? `${subject} cannot hold${where}` : `the facts break ${subject}${where}`;
+  const stated = facts.toSorted((a, b) => Number(a.location === undefined) - Number(b.location === undefined));
+  const more = facts.length > MAX_CITED ? [{ message: `and ${facts.length - MAX_CITED} more` }] : [];
+  return new InputError([{ message, location: part.location }, ...stated.slice(0, MAX_CITED).map(asDiagnostic), ...more]);
+}
+
+/** The groundings of an emitter that have a weight and are undecided; with `atom`, those that read its variable. */
+export function groundFormulas(
+  emitter: Emitter,
+  workspace: Workspace,
+  atom?: { predicate: PredicateAtoms; ids: Int32Array; firstSlot: number; endSlot: number },
+): GroundFormula[] {
+  const { part, branch } = emitter.prepare();
+  const { variables } = part.shape;
+  const describer = new Describer(part, branch, workspace);
+  const found: GroundFormula[] = [];
+  const seen = new TupleSet(variables.length);
+  const key = new Int32Array(variables.length);
+  const collect = (join: Join): void =>
+    join.on(workspace.world).forEach(() => {
+      const weight = part.rule.hard ? Infinity : emitter.weight();
+      const before = seen.size;
+      if (weight === 0 || seen.add(branch.read(variables, key)) < before) return;
+      const input = describer.evaluate();
+      const { slots } = describer.recorder;
+      if (input === TRUE || (input === FALSE && !part.rule.hard) || slots.includes(ABSENT >> 1)) return;
+      if (atom === undefined || slots.some((slot) => slot >= atom.firstSlot && slot < atom.endSlot)) {
+        found.push(describer.describe(input, weight));
+      }
+    });
+  if (atom === undefined) collect(branch.newJoin(branch.conditions, variables));
+  else for (const trigger of triggersOf(branch, atom.predicate, variables)) if (trigger.bind(atom.ids)) collect(trigger.join);
+  return found;
+}
