@@ -1,6 +1,7 @@
 export * from "./database/index.js";
 export * from "./dialect/rule-parts.js";
 export * from "./errors.js";
+export * from "./join/index.js";
 export * from "./logic/build.js";
 export { applyBuiltIn, compareConstants, isBuiltIn, numberOf } from "./logic/built-ins.js";
 export * from "./logic/define-model.js";

@@ -100,7 +100,7 @@ export class FactTable {
 
   /** The real value of a true fact (1 if it has none), the probability of a soft one, or a function's result. */
   value(row: number): number {
-    return row < this.valueCount ? (this.values[row]) : 1;
+    return row < this.valueCount ? this.values[row] : 1;
   }
 
   /** Where the fact was stated, unless it was added in code. */

@@ -44,7 +44,7 @@ export class Symbols {
   }
 
   name(id: number): string {
-    return id >= FIRST_INTEGER ? String(id - ZERO) : (this.list[id]);
+    return id >= FIRST_INTEGER ? String(id - ZERO) : this.list[id];
   }
 
   /** The id of the constant that spells an integer. */

@@ -14,7 +14,7 @@ export function withRoom<T extends NumberArray>(array: T, length: number): T {
 function hashTuple(tuple: ArrayLike<number>, start: number, arity: number): number {
   let hash = 0;
   for (let i = 0; i < arity; i++) {
-    hash = Math.imul(hash ^ (tuple[start + i]), 0x9e3779b1);
+    hash = Math.imul(hash ^ tuple[start + i], 0x9e3779b1);
     hash ^= hash >>> 15;
   }
   return hash;
@@ -37,7 +37,7 @@ export class TupleSet {
 
   /** The row of the tuple that begins at `tuple[start]`, or -1. */
   find(tuple: ArrayLike<number>, start = 0): number {
-    return (this.buckets[this.bucketOf(tuple, start)]) - 1;
+    return this.buckets[this.bucketOf(tuple, start)] - 1;
   }
 
   /** The row of the tuple that begins at `tuple[start]`, which is added if it is new. */

@@ -1,7 +1,7 @@
 // Built-in functions and comparisons on symbol ids. Integers take a short cut; the rest goes through their names.
 
 import type { Symbols } from "../database/symbols.js";
-import { applyBuiltIn, compareConstants } from "../index.js";
+import { applyBuiltIn, compareConstants } from "../logic/built-ins.js";
 import { type Constraint, type Expression, expressionVariables } from "./query.js";
 
 /** The symbol id of an expression's value under a binding, or -1 where it has none. */

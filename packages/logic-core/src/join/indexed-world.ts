@@ -6,7 +6,7 @@ import { type FactTable, Truth } from "../database/fact-table.js";
 import type { Symbols } from "../database/symbols.js";
 import { TupleSet } from "../database/tuple-set.js";
 import { InputError } from "../errors.js";
-import { modelConstants } from "../index.js";
+import { modelConstants } from "../logic/types.js";
 import type { Model } from "../model.js";
 import { ConstantSet } from "./constant-set.js";
 import type { Store } from "./query.js";
@@ -104,10 +104,14 @@ export class IndexedWorld implements Store {
     if (table === undefined || table.size === 0) return;
     const declared = truths === undefined ? own.arity - 1 : own.arity;
     if (table.arity !== declared) {
-      throw new InputError(`\`${source}\` takes ${declared} arguments, but its facts have ${table.arity}`, table.location(0));
+      throw new InputError(
+        `\`${source}\` takes ${declared} arguments, but its facts have ${table.arity}`,
+        table.location(0),
+      );
     }
     if (truths === undefined) addFunctionGraph(table, own);
-    else if (truths === 0b1111 || (table.trueCount === table.size && truths & (1 << Truth.True))) relation.reset(table.tuples);
+    else if (truths === 0b1111 || (table.trueCount === table.size && truths & (1 << Truth.True)))
+      relation.reset(table.tuples);
     else {
       for (let row = 0; row < table.size; row++) {
         if (truths & (1 << table.truths[row])) own.add(table.tuples.data, row * table.arity);

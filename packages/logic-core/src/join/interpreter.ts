@@ -3,7 +3,19 @@
 import { withRoom } from "../database/tuple-set.js";
 import type { ConstantSet } from "./constant-set.js";
 import type { Index } from "./relation.js";
-import { ASSIGN, COUNT_DOMAIN, COUNT_ONE, COUNT_ROWS, LOOKUP, MULTIPLY, RANGE, SCAN, type Step, SUBTRACT, TEST } from "./step.js";
+import {
+  ASSIGN,
+  COUNT_DOMAIN,
+  COUNT_ONE,
+  COUNT_ROWS,
+  LOOKUP,
+  MULTIPLY,
+  RANGE,
+  SCAN,
+  type Step,
+  SUBTRACT,
+  TEST,
+} from "./step.js";
 
 /** Called with the keys bound, and the number of ways to bind the other variables. Returning true ends the run. */
 // biome-ignore lint/suspicious/noConfusingVoidType: most visitors return nothing
@@ -101,7 +113,8 @@ export class Interpreter {
         for (let k = 0; k < key.length; k++) if (data[base + positions[k]] !== key[k]) continue nextRow;
       }
       for (let k = 0; k < outputs.length; k += 2) values[outputs[k + 1]] = data[base + outputs[k]];
-      for (let k = 0; k < repeats.length; k += 2) if (values[repeats[k + 1]] !== data[base + repeats[k]]) continue nextRow;
+      for (let k = 0; k < repeats.length; k += 2)
+        if (values[repeats[k + 1]] !== data[base + repeats[k]]) continue nextRow;
       total += this.run(step.next, weight);
     }
     return total;

@@ -88,6 +88,12 @@ export class Join {
     this.running = false;
   }
 
+  /** As `forEach`, until `visit` returns true. Returns whether the run ended early. */
+  some(visit: (count: number) => boolean): boolean {
+    this.forEach(visit);
+    return this.stopped;
+  }
+
   /** The number of solutions for each value of the keys that has any. */
   groups(): { keys: TupleSet; counts: Float64Array } {
     const variables = this.query.keys ?? [];

@@ -67,7 +67,8 @@ function independentParts({ goals, unbound }: Task): Task[] {
       for (const goal of goals) {
         if (!goal.variables.includes(variable) || mine.includes(goal)) continue;
         mine.push(goal);
-        for (const other of goal.variables) if (rest.includes(other) && !variables.includes(other)) variables.push(other);
+        for (const other of goal.variables)
+          if (rest.includes(other) && !variables.includes(other)) variables.push(other);
       }
     }
     if (variables.length === unbound.length) return [{ goals, unbound }];
@@ -123,7 +124,11 @@ class Planner {
   }
 
   /** Binds a variable by an equation whose other variables are bound, if there is one. */
-  private assign({ goals, unbound }: Task, keys: readonly number[] | undefined, subtractions: number): Step | undefined {
+  private assign(
+    { goals, unbound }: Task,
+    keys: readonly number[] | undefined,
+    subtractions: number,
+  ): Step | undefined {
     const { symbols } = this.store;
     for (const goal of goals) {
       const { condition } = goal;
@@ -140,7 +145,11 @@ class Planner {
       if (type !== undefined && !vouched) step.domain = this.store.domain(type);
       const direct = condition.left === variable || condition.right === variable;
       const rest = direct ? goals.filter((other) => other !== goal) : goals;
-      step.next = this.plan({ goals: rest, unbound: unbound.filter((other) => other !== variable) }, keys, subtractions);
+      step.next = this.plan(
+        { goals: rest, unbound: unbound.filter((other) => other !== variable) },
+        keys,
+        subtractions,
+      );
       return step;
     }
     return undefined;
@@ -154,7 +163,8 @@ class Planner {
       const step = this.access(COUNT_ROWS, goals[0].condition as Membership, unbound);
       if (step.repeats.length === 0) return step;
     }
-    const negation = subtractions < MAX_SUBTRACTIONS ? goals.find((goal) => this.worthSubtracting(goal, task)) : undefined;
+    const negation =
+      subtractions < MAX_SUBTRACTIONS ? goals.find((goal) => this.worthSubtracting(goal, task)) : undefined;
     if (negation === undefined) return this.loop(task, undefined, subtractions);
     const rest = goals.filter((goal) => goal !== negation);
     const opposite = { ...negation, condition: { ...negation.condition, negated: !negation.condition.negated } };
@@ -170,7 +180,9 @@ class Planner {
     const negative =
       "relation" in condition
         ? condition.negated === true
-        : isEquation({ ...condition, negated: !condition.negated }) && isOperand(condition.left) && isOperand(condition.right);
+        : isEquation({ ...condition, negated: !condition.negated }) &&
+          isOperand(condition.left) &&
+          isOperand(condition.right);
     if (!negative) return false;
     const rest = goals.filter((other) => other !== goal);
     const loose = (variable: number): boolean =>
@@ -199,11 +211,13 @@ class Planner {
       const { relation, args } = goal.condition as Membership;
       const free = new Set(goal.variables.filter((variable) => unbound.includes(variable))).size;
       // The log of the matches, if the tuples fill a cube evenly. A cross product comes last among equals.
-      const cost = (sizeClass(this.store.relation(relation).size) * free) / args.length + (free === args.length ? 1 : 0);
+      const cost =
+        (sizeClass(this.store.relation(relation).size) * free) / args.length + (free === args.length ? 1 : 0);
       if (cost < bestCost) [best, bestCost] = [goal, cost];
     }
     const bound = best?.variables ?? [this.bestToRange({ goals, unbound }, keys)];
-    const step = best === undefined ? this.range(RANGE, bound[0]) : this.access(SCAN, best.condition as Membership, unbound);
+    const step =
+      best === undefined ? this.range(RANGE, bound[0]) : this.access(SCAN, best.condition as Membership, unbound);
     const rest = { goals: goals.filter((goal) => goal !== best), unbound: unbound.filter((v) => !bound.includes(v)) };
     step.next = this.plan(rest, keys, subtractions);
     return step;

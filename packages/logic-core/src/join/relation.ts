@@ -25,7 +25,7 @@ export class Index {
     const { keys, key, positions, groupOfRow, rows } = this;
     keys.clear();
     for (let row = 0; row < size; row++) {
-      for (let i = 0; i < key.length; i++) key[i] = data[row * arity + (positions[i])];
+      for (let i = 0; i < key.length; i++) key[i] = data[row * arity + positions[i]];
       groupOfRow[row] = keys.add(key);
     }
     this.start = withRoom(this.start, keys.size + 1).fill(0, 0, keys.size + 1);

@@ -42,7 +42,9 @@ export class QueryPattern {
 
   /** Makes the variables of the atoms asked for. */
   addVariables(): void {
-    this.forEach((ids) => this.predicate.literal(ids));
+    this.forEach((ids) => {
+      this.predicate.literal(ids);
+    });
   }
 
   /** Visits each atom once. A hard limit does not count as evidence, so the atoms that it rules out are among them. */
@@ -71,8 +73,13 @@ export class QueryPattern {
     if (compiled === undefined) {
       const { types, variables, conditions, body } = shapeOf({ formula }, constants, model);
       const { args } = body as AtomNode;
-      const unknown = this.predicate.conditionsFor(true, false).map((c): Condition => renamed(c, (position) => args[position]));
-      compiled = { join: new Join({ types, conditions: [...conditions, ...unknown], variables, keys: variables }), args };
+      const unknown = this.predicate
+        .conditionsFor(true, false)
+        .map((c): Condition => renamed(c, (position) => args[position]));
+      compiled = {
+        join: new Join({ types, conditions: [...conditions, ...unknown], variables, keys: variables }),
+        args,
+      };
       this.joins.set(key, compiled);
     }
     compiled.join.values.set(constants.map((name) => world.symbols.intern(name)));

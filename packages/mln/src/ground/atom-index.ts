@@ -45,7 +45,8 @@ export class AtomIndex {
       key[i] = ids[i];
     }
     const literal = predicate.literal(key);
-    if (literal === ABSENT) throw new InputError(`${predicate.text(key)} was not ground, since the query does not need it`);
+    if (literal === ABSENT)
+      throw new InputError(`${predicate.text(key)} was not ground, since the query does not need it`);
     return literal;
   }
 

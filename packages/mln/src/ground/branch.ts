@@ -4,9 +4,9 @@
 import { type Condition, Join } from "@markov-logic/logic-core";
 import { type Case, evidenceCases, necessaryFor, uncertainPredicates } from "./cases.js";
 import { Evaluator } from "./evaluator.js";
-import { GraphTarget } from "./target.js";
 import { type Node, nodeVariables } from "./node.js";
 import type { Shape } from "./shape.js";
+import { GraphTarget } from "./target.js";
 import type { Workspace } from "./workspace.js";
 
 /** One case of a formula. */
@@ -80,7 +80,8 @@ export function branchesOf(shape: Shape, mode: Mode, workspace: Workspace): Bran
   return conjuncts
     .flatMap((conjunct) => evidenceCases(conjunct, workspace))
     .filter(({ residual }) => {
-      if (residual.kind === "constant") return mode === "hard" ? !residual.value : mode === "complete" && residual.value;
+      if (residual.kind === "constant")
+        return mode === "hard" ? !residual.value : mode === "complete" && residual.value;
       return mode !== "soft" || uncertainPredicates(residual, workspace).length > 0;
     })
     .map((evidenceCase) => new Branch(shape, evidenceCase, mode, workspace));

@@ -25,7 +25,9 @@ export function splitCases(body: Node, relationOf: (predicate: string) => string
   const cases: Case[] = [];
   let splits = 0;
   const split = (residual: Node, conditions: readonly Condition[]): void => {
-    const leaf = leaves(residual, true).find((other) => other.kind !== "atom" || relationOf(other.predicate) !== undefined);
+    const leaf = leaves(residual, true).find(
+      (other) => other.kind !== "atom" || relationOf(other.predicate) !== undefined,
+    );
     if (leaf === undefined || splits++ >= MAX_SPLITS) {
       cases.push({ conditions, residual });
       return;

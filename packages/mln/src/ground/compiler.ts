@@ -1,6 +1,12 @@
 // Loads one world after another, and compiles the model once for each way in which worlds leave predicates unknown.
 
-import { type Database, InputError, type Model, type PredicateDeclaration, type Symbols } from "@markov-logic/logic-core";
+import {
+  type Database,
+  InputError,
+  type Model,
+  type PredicateDeclaration,
+  type Symbols,
+} from "@markov-logic/logic-core";
 import { type Reading, readingOf, type Settings, statusOf, withQueryConstants } from "./options.js";
 import { type Part, partsOf, ruleText } from "./part.js";
 import { Program } from "./program.js";
@@ -58,7 +64,9 @@ export class Compiler {
 
   private compile(): Program {
     const { workspace, statuses } = this;
-    const { parts, perWorld } = this.parts ? { parts: this.parts, perWorld: false } : partsOf(workspace.model, workspace);
+    const { parts, perWorld } = this.parts
+      ? { parts: this.parts, perWorld: false }
+      : partsOf(workspace.model, workspace);
     const program = new Program(parts, statuses, this);
     if (perWorld) return program;
     this.parts = parts;

@@ -40,7 +40,13 @@ export class Emitter {
   private countingJoin: Join | undefined;
 
   /** `learner` is given where the part is hard or learned, and `loadTable` where its weights are in one. */
-  constructor(part: Part, branch: Branch, loadTable: Emitter["loadTable"], learner: Learner | undefined, workspace: Workspace) {
+  constructor(
+    part: Part,
+    branch: Branch,
+    loadTable: Emitter["loadTable"],
+    learner: Learner | undefined,
+    workspace: Workspace,
+  ) {
     this.part = part;
     this.branch = branch;
     this.loadTable = loadTable;
@@ -84,7 +90,8 @@ export class Emitter {
   /** The weight of the grounding that is bound. */
   weight(): number {
     const { table, branch, part } = this;
-    const weight = table === undefined ? (part.rule.weight ?? 0) : rowSum(table, branch.read(part.shape.plus, this.plusKey));
+    const weight =
+      table === undefined ? (part.rule.weight ?? 0) : rowSum(table, branch.read(part.shape.plus, this.plusKey));
     return weight === 0 ? 0 : weight * this.factor();
   }
 

@@ -60,7 +60,10 @@ function literalsOf(node: Node, shape: Shape, workspace: Workspace): number {
   if (node.kind !== "count") return 0;
   // Each condition computes one of the variables, and those come last.
   const ranging = node.variables.slice(0, node.variables.length - node.conditions.length);
-  const bindings = ranging.reduce((product, v) => product * (shape.types[v] ? workspace.world.domain(shape.types[v]).size : 1), 1);
+  const bindings = ranging.reduce(
+    (product, v) => product * (shape.types[v] ? workspace.world.domain(shape.types[v]).size : 1),
+    1,
+  );
   return bindings * literalsOf(node.body, shape, workspace);
 }
 

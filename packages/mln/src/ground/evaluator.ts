@@ -132,7 +132,7 @@ export class Evaluator {
     return () => {
       const from = this.top;
       holding = 0;
-      for (let i = 0; i < runs.length && !decided(); i++) runs[i].join.forEach(runs[i].visit);
+      for (let i = 0; i < runs.length && !decided(); i++) runs[i].join.some(runs[i].visit);
       return this.close(from, atLeast - holding, atMost - holding) ^ sign;
     };
   }

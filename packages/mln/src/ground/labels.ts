@@ -42,7 +42,8 @@ export function readTruth(predicted: ReadonlySet<PredicateAtoms>, workspace: Wor
     const predicate = variablePredicate[variable];
     const labelled = predicted.has(predicate);
     truth[variable] = labelled && predicate.optional ? 0 : UNKNOWN;
-    if (labelled && !predicate.optional) workspace.violation(1, () => noLabelError(predicate, variableBlock[variable], workspace));
+    if (labelled && !predicate.optional)
+      workspace.violation(1, () => noLabelError(predicate, variableBlock[variable], workspace));
   }
   return truth;
 }
@@ -51,5 +52,8 @@ function noLabelError(predicate: PredicateAtoms, block: number, workspace: Works
   const { data, arity } = predicate.blocks;
   const text = blockText(predicate, data.subarray(block * arity), workspace);
   const advice = "state its value, mark one of its atoms `?`, or declare the argument with `?`";
-  return new InputError(`${text} must have exactly one value, but the training data give none: ${advice}`, predicate.location);
+  return new InputError(
+    `${text} must have exactly one value, but the training data give none: ${advice}`,
+    predicate.location,
+  );
 }

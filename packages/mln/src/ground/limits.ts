@@ -34,9 +34,11 @@ export function limitOf(part: Part, workspace: Workspace): Limit | undefined {
   const { body, conditions, variables, types } = part.shape;
   if (!part.rule.hard || conditions.length > 0 || body.kind !== "or" || body.operands.length !== 2) return undefined;
   const isEvidence = (leaf: Leaf): boolean => leaf.kind !== "atom" || workspace.atomsOf(leaf.predicate).certain;
-  const [atom, needed] = isLeaf(body.operands[0]) && !isEvidence(body.operands[0]) ? body.operands : body.operands.toReversed();
+  const [atom, needed] =
+    isLeaf(body.operands[0]) && !isEvidence(body.operands[0]) ? body.operands : body.operands.toReversed();
   if (atom.kind !== "atom" || !atom.negated || isEvidence(atom)) return undefined;
-  if (atom.args.length !== variables.length || !variables.every((variable) => atom.args.includes(variable))) return undefined;
+  if (atom.args.length !== variables.length || !variables.every((variable) => atom.args.includes(variable)))
+    return undefined;
   const conjuncts = needed.kind === "and" ? needed.operands : [needed];
   if (!conjuncts.every(isLeaf) || !conjuncts.every(isEvidence)) return undefined;
   const limits = conjuncts.map((leaf) =>
@@ -63,7 +65,9 @@ export function limitError(limit: Limit, facts: FactTable, row: number, workspac
   for (const condition of limit.conditions) {
     if (!("relation" in condition)) continue;
     const ids = condition.args.map((arg) => (typeof arg === "number" ? facts.argument(row, arg) : arg.constant));
-    diagnostics.push(...reasonsFor(workspace.atomsOf(condition.relation), Int32Array.from(ids), workspace).map(asDiagnostic));
+    diagnostics.push(
+      ...reasonsFor(workspace.atomsOf(condition.relation), Int32Array.from(ids), workspace).map(asDiagnostic),
+    );
   }
   return new InputError(diagnostics);
 }

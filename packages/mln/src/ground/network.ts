@@ -72,6 +72,8 @@ export class GroundNetwork {
   /** The undecided groundings of one rule, by its index. A hard rule that only limits which atoms exist has none. */
   groundings(rule: number): GroundFormula[] {
     const { emitters } = this.program;
-    return emitters.filter(({ part }) => part.source === rule).flatMap((e) => groundFormulas(e, this.compiler.workspace));
+    return emitters
+      .filter(({ part }) => part.source === rule)
+      .flatMap((e) => groundFormulas(e, this.compiler.workspace));
   }
 }

@@ -49,12 +49,15 @@ export const predicateOf = (query: string | Atom): string => (typeof query === "
 export function checkSettings(model: Model, { query, open = [], closed = [], hidden = [], memory }: Settings): void {
   for (const name of [...query.map(predicateOf), ...open, ...closed, ...hidden]) {
     if (!model.predicates.has(name)) {
-      throw new InputError(`the model declares no predicate \`${name}\`${didYouMean(name, [...model.predicates.keys()])}`);
+      throw new InputError(
+        `the model declares no predicate \`${name}\`${didYouMean(name, [...model.predicates.keys()])}`,
+      );
     }
   }
   const both = open.find((name) => closed.includes(name));
   if (both !== undefined) throw new OptionError(`${both} cannot be both open and closed`);
-  if (memory !== undefined && !(memory > 0)) throw new OptionError("the memory limit must be a positive number of bytes");
+  if (memory !== undefined && !(memory > 0))
+    throw new OptionError("the memory limit must be a positive number of bytes");
 }
 
 /** The model with the constants that the query mentions added to their types. */

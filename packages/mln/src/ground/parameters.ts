@@ -132,7 +132,8 @@ export class Parameters {
         const row = entry.numbers[local];
         const found = given?.keys.find(entry.keys.data, local * entry.keys.arity) ?? -1;
         if (given !== undefined && found >= 0) {
-          for (let i = given.start[found]; i < given.start[found + 1]; i++) visit(row, given.column[i], given.weight[i]);
+          for (let i = given.start[found]; i < given.start[found + 1]; i++)
+            visit(row, given.column[i], given.weight[i]);
         } else if (given === undefined && weight !== 0) {
           for (let column = 0; column < entry.layout.columns.size; column++) visit(row, column, weight);
         }

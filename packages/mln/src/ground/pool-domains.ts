@@ -15,7 +15,8 @@ function labelTypes(model: Model, predicted: readonly string[]): Set<string> {
     if (perConstant === undefined) continue;
     for (const { predicate, args } of atomsOf(formula).filter((atom) => predicted.includes(atom.predicate))) {
       const types = model.predicates.get(predicate)?.types ?? [];
-      for (const [i, arg] of args.entries()) if (arg.kind === "variable" && perConstant.includes(arg.name)) labels.add(types[i]);
+      for (const [i, arg] of args.entries())
+        if (arg.kind === "variable" && perConstant.includes(arg.name)) labels.add(types[i]);
     }
   }
   return labels;
@@ -24,7 +25,9 @@ function labelTypes(model: Model, predicted: readonly string[]): Set<string> {
 /** The model with the constants of all `worlds` declared for its label types and for the types that it declares. */
 export function poolDomains(model: Model, worlds: Iterable<Database>, predicted: readonly string[]): Model {
   const types = [...labelTypes(model, predicted), ...model.domains.keys()];
-  const pools = new Map(types.map((type) => [type, { names: new Set<string>(), ranges: new Map<string, Domain["ranges"][number]>() }]));
+  const pools = new Map(
+    types.map((type) => [type, { names: new Set<string>(), ranges: new Map<string, Domain["ranges"][number]>() }]),
+  );
   const declare = (type: string, { constants, ranges }: Domain): void => {
     const pool = pools.get(type);
     for (const name of constants) pool?.names.add(name);
@@ -48,7 +51,8 @@ export function poolDomains(model: Model, worlds: Iterable<Database>, predicted:
   for (const [type, pool] of pools) {
     const ranges = [...pool.ranges.values()];
     const inRange = (name: string): boolean =>
-      String(Number.parseInt(name, 10)) === name && ranges.some(([first, last]) => Number(name) >= first && Number(name) <= last);
+      String(Number.parseInt(name, 10)) === name &&
+      ranges.some(([first, last]) => Number(name) >= first && Number(name) <= last);
     const constants = [...pool.names].filter((name) => ranges.length === 0 || !inRange(name));
     if (constants.length + ranges.length > 0) domains.set(type, { constants, ranges });
   }

@@ -192,7 +192,8 @@ export class PredicateAtoms implements Subject {
   /** Writes the symbol ids of the atom of `block` that has `label`, or only those of its key if `label` is -1. */
   argumentsOf(block: number, label: number, ids: Int32Array): Int32Array {
     const { keyPositions, labelPositions } = this;
-    for (let i = 0; i < keyPositions.length; i++) ids[keyPositions[i]] = this.blocks.data[block * keyPositions.length + i];
+    for (let i = 0; i < keyPositions.length; i++)
+      ids[keyPositions[i]] = this.blocks.data[block * keyPositions.length + i];
     if (label < 0 || labelPositions.length === 0) return ids;
     const labelIds = this.labelIds(label, this.labelKey);
     for (let i = 0; i < labelPositions.length; i++) ids[labelPositions[i]] = labelIds[i];

@@ -86,7 +86,8 @@ export class Program {
     }
     for (const group of this.groups) group.run();
     if (this.outward.length > 0) groundOutward(this.outward, workspace);
-    if (settings.complete) for (const emitter of this.lazy) if (!emitter.part.rule.hard) emitter.prepare().creditAll(true);
+    if (settings.complete)
+      for (const emitter of this.lazy) if (!emitter.part.rule.hard) emitter.prepare().creditAll(true);
     workspace.finished = true;
     for (const predicate of this.uncertain) this.addSoftEvidence(predicate);
   }
@@ -101,10 +102,13 @@ export class Program {
       const learned = learner?.learns(part) === true;
       if (!rule.hard && !learned && rule.table === undefined && rule.weight === 0) return [];
       const known = rule.hard ? hard : soft;
-      const branches = known.get(shape) ?? branchesOf(shape, rule.hard ? "hard" : complete ? "complete" : "soft", workspace);
+      const branches =
+        known.get(shape) ?? branchesOf(shape, rule.hard ? "hard" : complete ? "complete" : "soft", workspace);
       known.set(shape, branches);
       const table = rule.table && (() => compiler.tableOf(part, oneColumn(shape.plus.length)));
-      return branches.map((branch) => new Emitter(part, branch, table, rule.hard || learned ? learner : undefined, workspace));
+      return branches.map(
+        (branch) => new Emitter(part, branch, table, rule.hard || learned ? learner : undefined, workspace),
+      );
     });
   }
 
@@ -114,11 +118,15 @@ export class Program {
     const reached = new Set(complete ? this.predicates.keys() : [...query.map(predicateOf), ...hidden]);
     const branches = new Set(all.map(({ branch }) => branch));
     for (const name of reached) {
-      for (const { predicates } of branches) if (predicates.includes(name)) for (const other of predicates) reached.add(other);
+      for (const { predicates } of branches)
+        if (predicates.includes(name)) for (const other of predicates) reached.add(other);
     }
     const emitters = all.filter(({ part, branch }) => complete || part.rule.hard || reached.has(branch.predicates[0]));
     const names = [...reached, ...emitters.flatMap(({ branch }) => branch.predicates)];
-    return { emitters, needed: new Set(names.map((name) => this.workspace.atomsOf(name)).filter(({ certain }) => !certain)) };
+    return {
+      emitters,
+      needed: new Set(names.map((name) => this.workspace.atomsOf(name)).filter(({ certain }) => !certain)),
+    };
   }
 
   /** Chooses how each branch is ground. */

@@ -5,17 +5,22 @@ import { InputError, type Join, printFormula, substitute, type Term, TupleSet } 
 import type { Branch } from "./branch.js";
 import type { Emitter } from "./emitter.js";
 import { Evaluator } from "./evaluator.js";
-import type { Target } from "./target.js";
 import { type Part, ruleText } from "./part.js";
 import { ABSENT, type PredicateAtoms } from "./predicate-atoms.js";
 import { asDiagnostic, type CitedFact, reasonsFor } from "./reasons.js";
+import type { Target } from "./target.js";
 import { triggersOf } from "./trigger.js";
 import type { Workspace } from "./workspace.js";
 
 /** A literal of the graph, `TRUE`, `FALSE`, or a gate that holds when the number of its true inputs is within bounds. */
 export type GroundTree =
   | number
-  | { readonly atLeast: number; readonly atMost: number; readonly negated: boolean; readonly inputs: readonly GroundTree[] };
+  | {
+      readonly atLeast: number;
+      readonly atMost: number;
+      readonly negated: boolean;
+      readonly inputs: readonly GroundTree[];
+    };
 
 /** One grounding of one rule. */
 export interface GroundFormula {
@@ -62,7 +67,9 @@ class Recorder implements Target {
   }
 
   gate(inputs: Int32Array, atLeast: number, atMost: number, count: number, from: number): number {
-    return FIRST_GATE - 2 * (this.gates.push({ atLeast, atMost, inputs: [...inputs.subarray(from, from + count)] }) - 1);
+    return (
+      FIRST_GATE - 2 * (this.gates.push({ atLeast, atMost, inputs: [...inputs.subarray(from, from + count)] }) - 1)
+    );
   }
 
   tree(input: number): GroundTree {
@@ -96,8 +103,12 @@ class Describer {
   describe(input: number, weight: number): GroundFormula {
     const { part, branch, workspace, recorder } = this;
     const { symbols } = workspace.world;
-    const bindings = new Map([...part.shape.freeVariables].map(([name, at]) => [name, symbols.name(branch.values[at])]));
-    const terms = new Map([...bindings].map(([variable, name]): [string, Term] => [variable, { kind: "constant", name }]));
+    const bindings = new Map(
+      [...part.shape.freeVariables].map(([name, at]) => [name, symbols.name(branch.values[at])]),
+    );
+    const terms = new Map(
+      [...bindings].map(([variable, name]): [string, Term] => [variable, { kind: "constant", name }]),
+    );
     const facts = recorder.decided.flatMap(([predicate, ids]) => reasonsFor(predicate, ids, workspace));
     return {
       rule: part.source,
@@ -120,7 +131,7 @@ export function violationError(
   branch
     .newJoin(branch.conditions, part.shape.variables, branch.keys)
     .on(workspace.world)
-    .forEach(() => true);
+    .some(() => true);
   const describer = new Describer(part, branch, workspace, resolve);
   const { text, facts, bindings } = describer.describe(describer.evaluate(), Infinity);
   const subject = `the hard formula ${ruleText(part.written)}`;
@@ -128,7 +139,11 @@ export function violationError(
   const message = facts.length === 0 ? `${subject} cannot hold${where}` : `the facts break ${subject}${where}`;
   const stated = facts.toSorted((a, b) => Number(a.location === undefined) - Number(b.location === undefined));
   const more = facts.length > MAX_CITED ? [{ message: `and ${facts.length - MAX_CITED} more` }] : [];
-  return new InputError([{ message, location: part.location }, ...stated.slice(0, MAX_CITED).map(asDiagnostic), ...more]);
+  return new InputError([
+    { message, location: part.location },
+    ...stated.slice(0, MAX_CITED).map(asDiagnostic),
+    ...more,
+  ]);
 }
 
 /** The groundings of an emitter that have a weight and are undecided; with `atom`, those that read its variable. */
@@ -156,6 +171,8 @@ export function groundFormulas(
       }
     });
   if (atom === undefined) collect(branch.newJoin(branch.conditions, variables));
-  else for (const trigger of triggersOf(branch, atom.predicate, variables)) if (trigger.bind(atom.ids)) collect(trigger.join);
+  else
+    for (const trigger of triggersOf(branch, atom.predicate, variables))
+      if (trigger.bind(atom.ids)) collect(trigger.join);
   return found;
 }

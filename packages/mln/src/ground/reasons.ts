@@ -31,7 +31,9 @@ export function brokenLimit(predicate: PredicateAtoms, ids: Int32Array, workspac
 /** The facts that decide an atom whose literal is a constant. */
 export function reasonsFor(predicate: PredicateAtoms, ids: Int32Array, workspace: Workspace): CitedFact[] {
   const { facts, keyPositions, uncertainty, declaration } = predicate;
-  const cite = (table: FactTable, row: number): CitedFact[] => [{ text: table.text(row), location: table.location(row) }];
+  const cite = (table: FactTable, row: number): CitedFact[] => [
+    { text: table.text(row), location: table.location(row) },
+  ];
   const row = facts?.tuples.find(ids) ?? -1;
   if (facts !== undefined && row >= 0) {
     const truth = facts.truths[row];
@@ -77,7 +79,11 @@ export function checkOneValue(predicate: PredicateAtoms, workspace: Workspace): 
 }
 
 /** The block with a key, as `State(state!, 3)`. */
-export function blockText({ declaration, keyPositions }: PredicateAtoms, key: Int32Array, { world }: Workspace): string {
+export function blockText(
+  { declaration, keyPositions }: PredicateAtoms,
+  key: Int32Array,
+  { world }: Workspace,
+): string {
   const args = declaration.types.map((type, position) =>
     keyPositions.includes(position) ? world.symbols.name(key[keyPositions.indexOf(position)]) : `${type}!`,
   );
@@ -92,7 +98,10 @@ export function noValueError(predicate: PredicateAtoms, key: Int32Array, workspa
   const diagnostics: Diagnostic[] = [{ message, location }];
   for (const limit of predicate.limits) diagnostics.push({ message: `by ${limit.text}`, location: limit.location });
   for (let row = 0; facts !== undefined && row < facts.size; row++) {
-    if (facts.truths[row] === Truth.False && keyPositions.every((position, i) => facts.argument(row, position) === key[i])) {
+    if (
+      facts.truths[row] === Truth.False &&
+      keyPositions.every((position, i) => facts.argument(row, position) === key[i])
+    ) {
       diagnostics.push({ message: `by the fact ${facts.text(row)}`, location: facts.location(row) });
     }
   }

@@ -34,7 +34,7 @@ export interface Shape {
 export function shapeKey(rule: Rule): { key: string; constants: string[] } {
   const constants: string[] = [];
   const term = (t: Term): string => {
-    if (t.kind === "variable") return t.name;
+    if (t.kind === "variable") return t.type === undefined ? t.name : `${t.name}:${t.type}`;
     if (t.kind === "application") return `${t.name}(${t.args.map(term)})`;
     const known = constants.indexOf(t.name);
     return `#${known < 0 ? constants.push(t.name) - 1 : known}`;

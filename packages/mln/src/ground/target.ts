@@ -54,4 +54,3 @@ export class StateTarget extends GraphTarget {
     return this.resolve(predicate.literal(ids));
   }
 }
-

@@ -74,7 +74,8 @@ export function compileTemplate(
       keys: scaleAt < 0 ? outputs : [...outputs, ...conditionVariables(renamedConditions[scaleAt])],
     };
     const name = JSON.stringify([query, outputs, scaleAt]);
-    const attribute = known.get(name) ?? new Attribute(query, outputs, renamedConditions[scaleAt] as Membership | undefined);
+    const attribute =
+      known.get(name) ?? new Attribute(query, outputs, renamedConditions[scaleAt] as Membership | undefined);
     known.set(name, attribute);
     return { attribute, places: keyed.map((register) => key.indexOf(register)) };
   });

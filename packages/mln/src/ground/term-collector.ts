@@ -92,7 +92,8 @@ export class TermCollector implements Learner {
 
   breaks(part: Part, branch: Branch, count: number): boolean {
     const { workspace, labels } = this;
-    const check = this.checks.get(branch) ?? new Evaluator(branch.residual, branch.shape, branch.values, labels, workspace);
+    const check =
+      this.checks.get(branch) ?? new Evaluator(branch.residual, branch.shape, branch.values, labels, workspace);
     if (this.prepared !== branch) {
       this.checks.set(branch, check.prepare());
       this.prepared = branch;
@@ -111,7 +112,11 @@ export class TermCollector implements Learner {
       parameter[term] = data[2 * term];
       target[term] = data[2 * term + 1];
     }
-    return { truth: this.truth, terms: { parameter, target, coefficient: this.coefficients.slice(0, size) }, rows: this.rows() };
+    return {
+      truth: this.truth,
+      terms: { parameter, target, coefficient: this.coefficients.slice(0, size) },
+      rows: this.rows(),
+    };
   }
 
   private rows(): RowTerms {

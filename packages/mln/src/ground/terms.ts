@@ -22,7 +22,10 @@ export interface RowTerms {
 }
 
 /** The weights of a network when its parameters have `values`. Its rows are not included. */
-export function weightsFor(network: { readonly weights: Weights; readonly terms: Terms }, values: ArrayLike<number>): Weights {
+export function weightsFor(
+  network: { readonly weights: Weights; readonly terms: Terms },
+  values: ArrayLike<number>,
+): Weights {
   const { parameter, target, coefficient } = network.terms;
   const slots = network.weights.slots.slice();
   const features = network.weights.features.slice();

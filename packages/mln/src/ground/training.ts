@@ -66,6 +66,12 @@ export class TrainingGrounder {
     const { workspace } = this.compiler;
     this.compiler.load(world).run();
     const { graph, weights } = workspace.builder.build();
-    return { graph, weights, atoms: new AtomIndex(graph, workspace), violations: workspace.violations, ...this.collector.result() };
+    return {
+      graph,
+      weights,
+      atoms: new AtomIndex(graph, workspace),
+      violations: workspace.violations,
+      ...this.collector.result(),
+    };
   }
 }

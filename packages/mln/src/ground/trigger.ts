@@ -26,7 +26,8 @@ export class Trigger {
   /** Binds the registers to an atom's key, and returns whether it fits the constants and the repeated variables. */
   bind(ids: Int32Array): boolean {
     const { values, shape } = this.branch;
-    for (const [position, register] of this.pairs) if (register >= shape.constants.length) values[register] = ids[position];
+    for (const [position, register] of this.pairs)
+      if (register >= shape.constants.length) values[register] = ids[position];
     return this.pairs.every(([position, register]) => values[register] === ids[position]);
   }
 }

@@ -62,14 +62,15 @@ export class ViolationFinder {
       check?.prepare();
       join.on(world);
       meter.watch(part, limit === Infinity ? join : undefined);
-      join.forEach(() => {
+      join.some(() => {
         meter.visited();
         const weight = part.rule.hard ? Infinity : emitter.weight();
-        if (weight === 0 || weight < 0 !== value || (check !== undefined && (check.evaluate() === TRUE) !== value)) return;
+        if (weight === 0 || weight < 0 !== value || (check !== undefined && (check.evaluate() === TRUE) !== value))
+          return false;
         const input = branch.evaluator.evaluate();
-        if (!part.rule.hard && !this.complete && (input === TRUE || input === FALSE)) return;
+        if (!part.rule.hard && !this.complete && (input === TRUE || input === FALSE)) return false;
         const before = added.size;
-        if (added.add(branch.read(part.shape.variables, key)) < before) return;
+        if (added.add(branch.read(part.shape.variables, key)) < before) return false;
         meter.extraBytes += BYTES.term;
         if (part.rule.hard) {
           emitter.add(1);
@@ -97,8 +98,14 @@ export class ViolationFinder {
     return [false, true].filter(violatedIf).flatMap((value) =>
       cases.flatMap(({ conditions, residual }) => {
         if (residual.kind === "constant" && residual.value !== value) return [];
-        const join = branch.newJoin([...conditions, ...(this.complete ? branch.premise : branch.conditions)], shape.variables);
-        const check = residual.kind === "constant" ? undefined : new Evaluator(residual, shape, branch.values, this.target, workspace);
+        const join = branch.newJoin(
+          [...conditions, ...(this.complete ? branch.premise : branch.conditions)],
+          shape.variables,
+        );
+        const check =
+          residual.kind === "constant"
+            ? undefined
+            : new Evaluator(residual, shape, branch.values, this.target, workspace);
         return [{ emitter, join, value, check, added }];
       }),
     );
@@ -115,7 +122,8 @@ export class ViolationFinder {
       tuples.clear();
       for (let block = 0; block < predicate.blocks.size; block++) {
         let label = first[block] < 0 ? end[block] : -1;
-        for (let slot = first[block]; slot >= 0 && slot < end[block]; slot++) if (slots[slot] === 1) label = slotLabel[slot];
+        for (let slot = first[block]; slot >= 0 && slot < end[block]; slot++)
+          if (slots[slot] === 1) label = slotLabel[slot];
         if (label >= 0) tuples.add(predicate.argumentsOf(block, label, ids));
       }
       world.define(stateRelation(predicate.declaration.name), tuples);

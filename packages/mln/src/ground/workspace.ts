@@ -59,7 +59,8 @@ export class Workspace {
     const columns = this.columnsOf(predicate);
     const numbers = withRoom(buffer, predicate.labelCount);
     const ids = new Int32Array(columns.arity);
-    for (let label = 0; label < predicate.labelCount; label++) numbers[label] = columns.add(predicate.labelIds(label, ids));
+    for (let label = 0; label < predicate.labelCount; label++)
+      numbers[label] = columns.add(predicate.labelIds(label, ids));
     return numbers;
   }
 
