@@ -14,6 +14,13 @@ export interface FlipOptions {
   readonly listSoft?: boolean;
 }
 
+/** Slot `s` has the entries of `partner` and `weight` from `start[s]` up to `start[s + 1]`. */
+export interface Couplings {
+  readonly start: Int32Array;
+  readonly partner: Int32Array;
+  readonly weight: Float64Array;
+}
+
 const indexes: readonly WeakMap<FactorGraph, FlipIndex>[] = [new WeakMap(), new WeakMap()];
 
 /** An assignment that knows what every single change would earn and break. It starts with every variable at 0. */
@@ -30,6 +37,8 @@ export class FlipState {
   readonly unsatisfied: IndexSet;
   /** The sum of the weights that the assignment earns, offset included. */
   score = 0;
+  /** What all flips and resets have cost, in units of one update through a two-literal feature. */
+  work = 0;
   /** While set, it collects each variable whose gains or breaks may have changed. */
   touched?: IndexSet = undefined;
   /** How many times each hard feature counts in `slotHard` and `breaks`: once, until `penalise`. 0 for the soft. */
@@ -78,6 +87,11 @@ export class FlipState {
   /** The change in the number of broken hard features if the slot's variable took the slot's value. */
   breaks(slot: number): number {
     return this.slotHard[this.current[this.graph.slotVariable[slot]]] - this.slotHard[slot];
+  }
+
+  /** The soft two-literal features as products: while slot `s` is active, each of its partners earns its `weight`. */
+  get couplings(): Couplings {
+    return { start: this.index.pairs.start, partner: this.index.partner, weight: this.coupling };
   }
 
   isTrue(feature: number): boolean {
@@ -158,6 +172,7 @@ export class FlipState {
   private notify(slot: number, change: number): void {
     const { pairs, partner, flats, slotMentions, bounds } = this.index;
     const { slotScore, coupling, trueInputs } = this;
+    this.work += 8 + pairs.start[slot + 1] - pairs.start[slot] + 4 * (flats.start[slot + 1] - flats.start[slot]);
     for (let at = pairs.start[slot], end = pairs.start[slot + 1]; at < end; at++) {
       slotScore[partner[at]] += change * coupling[at];
     }
@@ -197,6 +212,7 @@ export class FlipState {
   /** Adds to what each literal of a flat feature is worth, by whether that literal is true now. */
   private creditInputs(feature: number, ifTrue: number, ifFalse: number, except: number): void {
     const { inputStart, inputs } = this.graph;
+    this.work += 8 + 4 * (inputStart[feature + 1] - inputStart[feature]);
     for (let at = inputStart[feature], end = inputStart[feature + 1]; at < end; at++) {
       const slot = inputs[at] >> 1;
       const negated = inputs[at] & 1;
@@ -254,6 +270,7 @@ export class FlipState {
     const { start, items: slots } = this.index.mentions;
     const { slotVariable } = this.graph;
     const { trueInputs, effect } = this;
+    this.work += 30 * (start[feature + 1] - start[feature]);
     this.list(feature, this.holds(feature, trueInputs[feature]));
     for (let first = start[feature], end = first; first < start[feature + 1]; first = end) {
       let held = -1;

@@ -1,0 +1,197 @@
+// The one driver for every kernel. It warms the chains up until they have forgotten their starts, then samples until
+// the standard errors are small enough, the chains are seen to be stuck, or the budget ends.
+
+import { type Assignment, FlipState, Random, type RunOptions } from "@markov-logic/graph";
+import { tuneRates } from "../kernels/gibbs.js";
+import type { Plan, Tally, Tuning } from "../kernels/kernel.js";
+import { slotMeans } from "../kernels/tally.js";
+import { FIRST_LADDER, tuneLadder } from "../kernels/tempering.js";
+import { type Batch, extend, type Summary, summarise } from "./batch-means.js";
+import { correctionWork, luckRemover } from "./control-variates.js";
+import type { LegResult, Rounds } from "./job.js";
+
+/** Turns a batch's slot means and tally into the probabilities asked about. `typical` are slot means from other steps. */
+export type Readout = (slots: Float64Array, tally: Tally, typical: Float64Array) => Float64Array;
+
+export interface Goal extends RunOptions {
+  readonly readout: Readout;
+  readonly tolerance: number;
+  /** 1 for each probability that must meet the tolerance. */
+  readonly wanted?: Uint8Array;
+}
+
+export interface Outcome {
+  readonly summary: Summary;
+  readonly verdict: "converged" | "stuck" | "slow";
+}
+
+/** Chains have met when no slot's mean over the latest window differs by more than this between any two. */
+const MET = 0.25;
+const BATCHES = 4;
+/** The work of a round, after which progress is reported. */
+const ROUND_WORK = 4e8;
+
+export class Chains {
+  work = 0;
+  /** The steps that the chains took to meet, or have so far failed to meet in. */
+  memory = 0;
+  met = false;
+  private states: (readonly Assignment[])[];
+  private tuning: Tuning;
+  private rounds = 0;
+  /** Each chain's tallies from the latest round. */
+  private latest: (readonly Tally[])[] = [];
+  /** The work of one step of every chain, and of starting a round. */
+  private stepWork = 0;
+  private roundWork = 0;
+
+  /** `stream` tells these chains' random numbers from those of others with the same seed. */
+  constructor(
+    readonly plan: Plan,
+    starts: readonly Assignment[],
+    private readonly goal: Goal,
+    private readonly stream: readonly number[],
+  ) {
+    this.states = starts.map((start) => [start]);
+    this.tuning = { rates: [], ladder: plan.kernel === "tempering" ? FIRST_LADDER : [1] };
+  }
+
+  /** Where each chain has lately been: its slot means. */
+  positions(): Float64Array[] {
+    return this.latest.map((tallies) => slotMeans(tallies));
+  }
+
+  /** Each chain's present state. */
+  ends(): Assignment[] {
+    return this.states.map(([state]) => state);
+  }
+
+  /** The work of one step of every chain, as last measured. */
+  get pace(): number {
+    return this.stepWork;
+  }
+
+  /**
+   * Tunes the kernel and runs until the chains meet, or reach `steps`, or their work reaches `limit`. The chains share
+   * their random numbers here, as in Propp and Wilson's coupling, so that they meet sharply and not just on average.
+   */
+  *warmUp(steps: number, limit: number): Rounds<void> {
+    const tempered = this.plan.kernel === "tempering";
+    do {
+      const window = Math.max(4, Math.ceil(this.memory / 2));
+      const results = yield* this.advance([window], true);
+      const reports = results.map(({ report }) => report);
+      const total = window * results.length;
+      const { ladder } = this.tuning;
+      this.tuning = { rates: tuneRates(reports, total * ladder.length), ladder: tempered ? tuneLadder(ladder, reports, total) : ladder };
+      this.memory += window;
+      // A state needs time to travel the ladder, and the rates of moves need a second measurement.
+      const least = tempered ? Math.max(64, 8 * this.tuning.ladder.length) : this.tuning.rates.length > 0 ? 8 : 0;
+      this.met = this.memory >= least && widestGap(this.positions()) <= MET;
+      this.goal.onProgress?.({ phase: "warming up", detail: `${this.memory} sweeps` });
+    } while (!this.met && this.memory < steps && this.work + (this.stepWork * this.memory) / 2 < limit && !this.goal.signal?.aborted);
+  }
+
+  /** Samples until the work reaches `limit`. Past `patience`, it gives up on chains that are stuck or far too slow. */
+  *sample(limit: number, patience = Infinity): Rounds<Outcome> {
+    const { goal } = this;
+    const count = this.states.length;
+    const affordable = (): number => (limit - this.work - this.roundWork) / this.stepWork;
+    const fewest = this.fewestSteps();
+    const perRound = (): number => Math.max(ROUND_WORK, 10 * this.roundWork) / this.stepWork;
+    const split = (steps: number): number[] => Array<number>(BATCHES).fill(Math.max(1, Math.ceil(steps / BATCHES)));
+
+    // The first batch lets the chains part again after sharing their random numbers, and fits the readout.
+    const first = Math.min(Math.max(fewest / count, 4 * this.memory), perRound(), affordable() / 2);
+    yield* this.advance([Math.ceil(Math.max(1, Math.min(this.memory, first))), ...split(first)], false);
+    const { read, chains } = this.chooseReadout();
+    for (;;) {
+      const summary = summarise(chains);
+      const error = largest(summary.errors, goal.wanted);
+      const stuck = summary.disagreement > goal.tolerance;
+      goal.onProgress?.({ phase: "sampling", value: error, detail: `${summary.steps} sweeps, standard error ${error.toPrecision(2)}` });
+      if (!stuck && error <= goal.tolerance && summary.steps >= fewest) return { summary, verdict: "converged" };
+      const needed = Math.max(fewest, summary.steps * (Math.max(error, summary.disagreement) / goal.tolerance) ** 2);
+      const missing = (needed - summary.steps) / count;
+      const hopeless = this.work > patience && (stuck || (missing > 2 * affordable() && needed * goal.tolerance ** 2 > 10));
+      if (hopeless || affordable() < BATCHES || goal.signal?.aborted) return { summary, verdict: stuck ? "stuck" : "slow" };
+      const done = summary.steps / count;
+      yield* this.advance(split(Math.min(Math.max(1.05 * missing, done / 4), 2 * done, perRound(), affordable())), false);
+      chains.forEach((batches, chain) => {
+        extend(batches, this.latest[chain].map(read));
+      });
+    }
+  }
+
+  /**
+   * A mode that chains take `memory` steps to leave, and that holds a few tolerances of the mass, is entered about once
+   * in this many steps. A shorter run could miss it and show a small error.
+   */
+  private fewestSteps(): number {
+    const jumps = (this.plan.jumps ?? []).map((regions, move) =>
+      regions.reduce((sum, { modes }) => sum + (2 * modes.length) / this.tuning.rates[move], 0),
+    );
+    return Math.max(8, this.memory, ...jumps) / (2 * this.goal.tolerance);
+  }
+
+  /** Reads the first round with and without control variates, and keeps the way that gives the smaller errors. */
+  private chooseReadout(): { read: (tally: Tally) => Batch; chains: Batch[][] } {
+    const { graph, weights, kernel } = this.plan;
+    const pilot = this.latest.map(([tally]) => tally);
+    const typical = slotMeans(pilot);
+    const way = (correct?: (means: Float64Array, tally: Tally) => void) => {
+      const read = (tally: Tally): Batch => {
+        const means = slotMeans([tally]);
+        correct?.(means, tally);
+        return { steps: tally.steps, means: this.goal.readout(means, tally, typical) };
+      };
+      return { read, chains: this.latest.map((tallies) => tallies.slice(1).map(read)) };
+    };
+    const plain = way();
+    if (kernel !== "gibbs" || this.tuning.rates.length > 0) return plain;
+    const { couplings } = new FlipState(graph, weights);
+    const batchWork = (this.stepWork * this.latest[0][1].steps) / pilot.length;
+    if (couplings.partner.length === 0 || correctionWork(couplings) > batchWork) return plain;
+    const corrected = way(luckRemover(graph, couplings, slotMeans(pilot, "slopes")));
+    const [before, after] = [plain, corrected].map(({ chains }) => largest(summarise(chains).errors, this.goal.wanted));
+    return after < before ? corrected : plain;
+  }
+
+  private *advance(batches: readonly number[], shared: boolean): Rounds<LegResult[]> {
+    const round = this.rounds++;
+    const legs = this.states.map((states, chain) => {
+      const random = Random.seeded(this.goal.seed, ...this.stream, round, shared ? -1 : chain).state();
+      return { states, random, tuning: this.tuning, batches };
+    });
+    const results = yield { plan: this.plan, legs };
+    const work = results.reduce((sum, result) => sum + result.work, 0);
+    const stepping = results.reduce((sum, { report }) => sum + report.work, 0);
+    this.states = results.map(({ states }) => states);
+    this.latest = results.map(({ tallies }) => tallies);
+    this.work += work;
+    this.roundWork = work - stepping;
+    this.stepWork = stepping / batches.reduce((sum, steps) => sum + steps);
+    return results;
+  }
+}
+
+function widestGap(positions: readonly Float64Array[]): number {
+  let widest = 0;
+  for (let slot = 0; slot < positions[0].length; slot++) {
+    let low = 1;
+    let high = 0;
+    for (const means of positions) {
+      low = Math.min(low, means[slot]);
+      high = Math.max(high, means[slot]);
+    }
+    widest = Math.max(widest, high - low);
+  }
+  return widest;
+}
+
+/** The largest of the wanted errors. */
+export function largest(errors: Float64Array, wanted?: Uint8Array): number {
+  let most = 0;
+  for (let at = 0; at < errors.length; at++) if (wanted?.[at] !== 0) most = Math.max(most, errors[at]);
+  return most;
+}

@@ -1,0 +1,50 @@
+// Control variates from the sampler's own noise, after Dellaportas and Kontoyiannis. A draw less its conditional
+// probability has mean zero, and its sum over a batch says how lucky that variable was. Luck spreads to the neighbours
+// through the couplings; subtracting the linear part of that spread leaves the estimate unbiased and, where couplings
+// are moderate, removes most of its variance.
+
+import type { Couplings, FactorGraph } from "@markov-logic/graph";
+import type { Tally } from "../kernels/kernel.js";
+
+/** How many links luck is followed along. */
+const DEPTH = 8;
+
+/** The work of correcting one batch. */
+export function correctionWork({ partner }: Couplings): number {
+  return DEPTH * partner.length;
+}
+
+/** Returns a function that corrects a batch's slot means in place. `slopes` must come from other steps. */
+export function luckRemover(
+  graph: FactorGraph,
+  couplings: Couplings,
+  slopes: Float64Array,
+): (means: Float64Array, tally: Tally) => void {
+  const { variableCount, slotStart } = graph;
+  const { start, partner, weight } = couplings;
+  /** By slot: the luck of its draws, and the part of that which its neighbours caused. */
+  const luck = new Float64Array(graph.slotVariable.length);
+  const caused = new Float64Array(variableCount);
+  const pull = (slot: number): number => {
+    let sum = 0;
+    for (let at = start[slot]; at < start[slot + 1]; at++) sum += weight[at] * luck[partner[at]];
+    return sum;
+  };
+  return (means, { noise, steps }) => {
+    luck.fill(0);
+    for (let pass = 0; pass < DEPTH; pass++) {
+      for (let variable = 0; variable < variableCount; variable++) {
+        if (slopes[variable] === 0) continue;
+        const first = slotStart[variable];
+        caused[variable] = slopes[variable] * (pull(first + 1) - pull(first));
+        luck[first + 1] = caused[variable] + noise[variable] / steps;
+        luck[first] = -luck[first + 1];
+      }
+    }
+    for (let variable = 0; variable < variableCount; variable++) {
+      if (slopes[variable] === 0) continue;
+      means[slotStart[variable]] += caused[variable];
+      means[slotStart[variable] + 1] -= caused[variable];
+    }
+  };
+}

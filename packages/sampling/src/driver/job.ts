@@ -1,0 +1,89 @@
+// Chains advance round by round. A chain between rounds is plain data, so any worker can take up any chain, and the
+// result is the same wherever it runs.
+
+import { type Assignment, type Executor, type Job, Random, type RandomState, type StopSignal } from "@markov-logic/graph";
+import { GibbsKernel } from "../kernels/gibbs.js";
+import type { Plan, Report, Tally, Tuning } from "../kernels/kernel.js";
+import { McSatKernel } from "../kernels/mc-sat.js";
+import { emptyTally, stepCounter } from "../kernels/tally.js";
+import { TemperingKernel } from "../kernels/tempering.js";
+
+/** One chain's part in a round. */
+export interface Leg {
+  readonly states: readonly Assignment[];
+  readonly random: RandomState;
+  readonly tuning: Tuning;
+  /** The number of steps in each batch. */
+  readonly batches: readonly number[];
+}
+
+export interface LegResult {
+  readonly states: readonly Assignment[];
+  readonly tallies: readonly Tally[];
+  /** Of the steps alone. */
+  readonly report: Report;
+  /** Of everything, setting up and counting included. */
+  readonly work: number;
+}
+
+export interface Round {
+  readonly plan: Plan;
+  readonly legs: readonly Leg[];
+}
+
+/** A computation that hands out rounds and is given their results, so that it runs with or without an executor. */
+export type Rounds<Result> = Generator<Round, Result, LegResult[]>;
+
+/** Visits between two looks at the stop signal, which may read a clock. */
+const POLL = 20_000;
+
+function legRunner(plan: Plan): (leg: Leg, signal?: StopSignal) => LegResult {
+  const kernel = new { gibbs: GibbsKernel, mcsat: McSatKernel, tempering: TemperingKernel }[plan.kernel](plan);
+  const count = stepCounter(plan);
+  const stride = Math.ceil(POLL / (1 + plan.graph.variableCount + plan.graph.featureCount));
+  return (leg, signal) => {
+    const random = Random.from(leg.random);
+    kernel.init(leg.states, leg.tuning);
+    const setUp = kernel.report().work;
+    let counting = 0;
+    const tallies = leg.batches.map((steps) => {
+      const tally = emptyTally(plan);
+      do counting += 30 + count(kernel.step(random, tally), tally);
+      while (tally.steps < steps && (tally.steps % stride !== 0 || !signal?.aborted));
+      return tally;
+    });
+    const report = kernel.report();
+    const work = report.work + counting;
+    return { states: kernel.states(), tallies, report: { ...report, work: work - setUp }, work };
+  };
+}
+
+/** Advances one chain by one round. */
+export const chainJob: Job<Plan, Leg, LegResult> = { name: "sampling/chain", prepare: legRunner };
+
+/** Runs every round on the calling thread. */
+export function runHere<Result>(rounds: Rounds<Result>, signal?: StopSignal): Result {
+  const runnerFor = keepLast(legRunner);
+  let next = rounds.next([]);
+  while (!next.done) {
+    const run = runnerFor(next.value.plan);
+    next = rounds.next(next.value.legs.map((leg) => run(leg, signal)));
+  }
+  return next.value;
+}
+
+/** Runs every round through an executor. */
+export async function runWith<Result>(executor: Executor, rounds: Rounds<Result>, signal?: StopSignal): Promise<Result> {
+  const runnerFor = keepLast((plan) => executor.open(chainJob, plan));
+  let next = rounds.next([]);
+  while (!next.done) next = rounds.next(await runnerFor(next.value.plan)(next.value.legs, signal));
+  return next.value;
+}
+
+function keepLast<Value>(make: (plan: Plan) => Value): (plan: Plan) => Value {
+  let last: { plan: Plan; value: Value } | undefined;
+  return (plan) => {
+    if (last?.plan !== plan) last = { plan, value: make(plan) };
+    return last.value;
+  };
+}

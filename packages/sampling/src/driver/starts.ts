@@ -1,0 +1,180 @@
+// Dispersed starting states. Chains that agree prove little if they all began in one basin, and random states all fall
+// into the widest basin, which need not be the heaviest. So most starts are chosen to be awkward: every variable at the
+// same value, the opposite of wherever earlier chains settled, and a well-connected variable held where none has been.
+
+import {
+  type Assignment,
+  type FactorGraph,
+  innerGate,
+  type Random,
+  type StopSignal,
+  valueCount,
+  type Weights,
+} from "@markov-logic/graph";
+import { GibbsKernel } from "../kernels/gibbs.js";
+import type { Plan, Tally } from "../kernels/kernel.js";
+import { emptyTally } from "../kernels/tally.js";
+import { makeTransitive } from "../moves/regroup.js";
+import type { Walker } from "../moves/walker.js";
+
+const MAX_UNIFORM_STARTS = 12;
+const SETTLING_STEPS = 3;
+const ANNEALING_STEPS = 10;
+const HEAVY_FEATURES = 32;
+
+export interface Starts {
+  /** All feasible, unless `feasible` is 0. */
+  readonly states: Assignment[];
+  /** The share of the tries that found a feasible state. The others were replaced by copies. */
+  readonly feasible: number;
+  readonly work: number;
+}
+
+/** At least eight starts. Finding a feasible state for each may take `effort` work. */
+export function dispersedStarts(plan: Plan, random: Random, effort: number, signal?: StopSignal): Starts {
+  const { graph, weights, partitions = [] } = plan;
+  const kernel = new GibbsKernel({ graph, weights, partitions, kernel: "gibbs" });
+  const { walker } = kernel;
+  const { state } = walker;
+  const sizes = Array.from({ length: graph.variableCount }, (_, variable) => valueCount(graph, variable));
+  const seen = emptyTally({ graph });
+  const ignored = emptyTally({ graph });
+  const found: Assignment[] = [];
+  let tries = 0;
+
+  const settle = (tally: Tally, steps: number): void => {
+    for (let step = 0; step < steps; step++) kernel.step(random, tally);
+  };
+  const mend = (work: number): boolean => {
+    const limit = state.work + work;
+    while (state.broken.size > 0 && state.work < limit && !signal?.aborted) {
+      repair(walker, random, Math.min(limit, state.work + Math.max(1e4, work / 100)));
+      if (partitions.length > 0) settle(ignored, 1);
+    }
+    return state.broken.size === 0;
+  };
+  const moveTo = (values: ArrayLike<number>): void => {
+    const assignment = Int32Array.from(values);
+    for (const partition of partitions) makeTransitive(graph, partition, assignment);
+    for (let variable = 0; variable < assignment.length; variable++) state.flip(graph.slotStart[variable] + assignment[variable]);
+  };
+  const keep = (): void => {
+    tries++;
+    if (mend(effort)) found.push(state.assignment());
+    settle(ignored, SETTLING_STEPS - 1);
+    settle(seen, 1);
+  };
+
+  const largest = sizes.reduce((most, size) => Math.max(most, size), 2);
+  for (let value = 0; value < Math.min(largest, MAX_UNIFORM_STARTS); value++) {
+    moveTo(sizes.map((size) => Math.min(size - 1, largest > MAX_UNIFORM_STARTS ? Math.floor((value * size) / MAX_UNIFORM_STARTS) : value)));
+    keep();
+  }
+  moveTo(sizes.map((size) => random.below(size)));
+  keep();
+  moveTo(sizes.map((_, variable) => leastSeen(graph, seen.slots, variable)));
+  keep();
+  moveTo(pleaseHeavyFeatures(graph, weights, sizes.map((size) => random.below(size))));
+  keep();
+
+  for (let step = 0; step < ANNEALING_STEPS; step++) {
+    walker.beta = step / ANNEALING_STEPS;
+    walker.penalty = 1 + step;
+    settle(ignored, 1);
+  }
+  walker.beta = 1;
+  walker.penalty = Infinity;
+  keep();
+
+  const influence = influences(graph, weights);
+  for (let held = 0; held < 2; held++) {
+    const merit = influence.map((size, variable) => {
+      const unseen = seen.slots[graph.slotStart[variable] + leastSeen(graph, seen.slots, variable)] < 0.1;
+      return unseen && !walker.reserved[variable] ? size * (1 + random.float()) : 0;
+    });
+    const variable = merit.reduce((best, each, at) => (each > merit[best] ? at : best), 0);
+    if (merit[variable] > 0) {
+      state.flip(graph.slotStart[variable] + leastSeen(graph, seen.slots, variable));
+      walker.reserved[variable] = 1;
+      // The value may well be impossible, so it gets less effort.
+      mend(effort / 10);
+      settle(ignored, SETTLING_STEPS);
+      walker.reserved[variable] = 0;
+      influence[variable] = 0;
+    } else moveTo(sizes.map((size) => random.below(size)));
+    keep();
+  }
+
+  const pool = found.length > 0 ? found : [state.assignment()];
+  const states = Array.from({ length: tries }, (_, chain) => pool[chain % pool.length]);
+  return { states, feasible: found.length / tries, work: state.work };
+}
+
+/** Selman and Kautz's WalkSAT on the hard features, until all hold or the state's work reaches `limit`. */
+export function repair({ state, reserved }: Walker, random: Random, limit: number): void {
+  const { slotStart, slotVariable } = state.graph;
+  const slots: number[] = [];
+  while (state.broken.size > 0 && state.work < limit) {
+    const blind = random.float() < 0.1;
+    let best = -1;
+    let least = Infinity;
+    for (const read of state.featureSlots(state.broken.items[random.below(state.broken.size)], slots)) {
+      const variable = slotVariable[read];
+      for (let slot = slotStart[variable]; slot < slotStart[variable + 1] && !reserved[variable]; slot++) {
+        const cost = (blind ? 0 : state.breaks(slot)) + 1.5 * random.float();
+        if (slot === state.current[variable] || cost >= least) continue;
+        least = cost;
+        best = slot;
+      }
+      state.work += 8 * (slotStart[variable + 1] - slotStart[variable]);
+    }
+    state.work += 20;
+    if (best >= 0) state.flip(best);
+  }
+}
+
+function leastSeen({ slotStart }: FactorGraph, seen: Float64Array, variable: number): number {
+  let least = slotStart[variable];
+  for (let slot = least + 1; slot < slotStart[variable + 1]; slot++) if (seen[slot] < seen[least]) least = slot;
+  return least - slotStart[variable];
+}
+
+/** How much weight reads each variable, a hard feature or an inner gate counting as a heavy one. */
+function influences(graph: FactorGraph, weights: Weights): Float64Array {
+  const sums = new Float64Array(graph.variableCount);
+  for (let gate = 0; gate < graph.gateCount; gate++) {
+    const weight = gate >= graph.featureCount || graph.hard[gate] ? 5 : Math.abs(weights.features[gate]);
+    for (let at = graph.inputStart[gate]; at < graph.inputStart[gate + 1]; at++) {
+      if (graph.inputs[at] >= 0) sums[graph.slotVariable[graph.inputs[at] >> 1]] += weight;
+    }
+  }
+  return sums;
+}
+
+/** Changes `values` to earn the heaviest long features. A long conjunction is a mode with no basin around it. */
+function pleaseHeavyFeatures(graph: FactorGraph, weights: Weights, values: number[]): number[] {
+  const { inputStart, inputs } = graph;
+  const force = (gate: number, truth: boolean): void => {
+    const count = truth ? graph.atLeast[gate] : graph.atLeast[gate] > 0 ? 0 : Infinity;
+    for (let at = inputStart[gate]; at < inputStart[gate + 1]; at++) {
+      const input = inputs[at];
+      const wanted = at - inputStart[gate] < count !== Boolean((input < 0 ? ~input : input) & 1);
+      if (input < 0) force(innerGate(input), wanted);
+      else {
+        const variable = graph.slotVariable[input >> 1];
+        const value = (input >> 1) - graph.slotStart[variable];
+        if (wanted) values[variable] = value;
+        else if (values[variable] === value) values[variable] = (value + 1) % valueCount(graph, variable);
+      }
+    }
+  };
+  const heavy: number[] = [];
+  for (let feature = 0; feature < graph.featureCount; feature++) {
+    const inner = inputs[inputStart[feature]] < 0;
+    const long = inner || inputStart[feature + 1] - inputStart[feature] > 3;
+    if (long && !graph.hard[feature] && Math.abs(weights.features[feature]) > 2) heavy.push(feature);
+  }
+  heavy.sort((a, b) => Math.abs(weights.features[a]) - Math.abs(weights.features[b]));
+  for (const feature of heavy.slice(-HEAVY_FEATURES)) force(feature, weights.features[feature] > 0);
+  return values;
+}

@@ -1,0 +1,88 @@
+// Blocked Gibbs sampling: a sweep over the variables, after whichever moves of many variables the plan asks for. Each
+// part leaves the target invariant, and how often it runs never depends on the state.
+
+import type { Assignment, FlipState, Random } from "@markov-logic/graph";
+import { cascade } from "../moves/cascade.js";
+import { modeJump } from "../moves/mode-jump.js";
+import { regroup } from "../moves/regroup.js";
+import { sweeper } from "../moves/sweep.js";
+import { type Move, Walker } from "../moves/walker.js";
+import { wolff } from "../moves/wolff.js";
+import { worm } from "../moves/worm.js";
+import type { Kernel, MoveRecord, Plan, Report, Tally, Tuning } from "./kernel.js";
+
+export class GibbsKernel implements Kernel {
+  /** One entry for each move, jumps first. */
+  rates: readonly number[] = [];
+  private readonly sweep: (random: Random, tally: Tally) => void;
+  private readonly regroups: Move[];
+  private readonly moves: Move[];
+  private records: MoveRecord[] = [];
+
+  constructor(
+    plan: Plan,
+    readonly walker: Walker = Walker.on(plan),
+  ) {
+    const { graph, weights, partitions = [], jumps = [] } = plan;
+    for (const { pairs } of partitions) for (const slot of pairs) if (slot >= 0) walker.reserved[graph.slotVariable[slot]] = 1;
+    this.sweep = sweeper(walker);
+    this.regroups = partitions.map((partition) => regroup(walker, partition, weights.slots));
+    this.moves = jumps.map((regions) => modeJump(walker, regions));
+    if (plan.clusters && walker.state.couplings.partner.length > 0) this.moves.push(wolff(walker));
+    if (plan.repairs && graph.hard.includes(1)) this.moves.push(worm(walker), cascade(walker));
+    this.clearRecords();
+  }
+
+  init([start]: readonly Assignment[], { rates }: Tuning): void {
+    this.rates = rates;
+    this.clearRecords();
+    this.walker.state.reset(start);
+  }
+
+  step(random: Random, tally: Tally): FlipState {
+    const { state } = this.walker;
+    for (let index = 0; index < this.moves.length; index++) {
+      const record = this.records[index];
+      const before = state.work;
+      for (let tries = Math.floor((this.rates[index] ?? 1) + random.float()); tries > 0; tries--) {
+        record.tries++;
+        if (this.moves[index].attempt(random)) record.accepted++;
+      }
+      record.work += state.work - before;
+    }
+    for (const move of this.regroups) move.attempt(random);
+    this.sweep(random, tally);
+    return state;
+  }
+
+  states(): Assignment[] {
+    return [this.walker.state.assignment()];
+  }
+
+  report(): Report {
+    return { work: this.walker.state.work, moves: this.records, refusals: [] };
+  }
+
+  private clearRecords(): void {
+    this.walker.state.work = 0;
+    this.records = this.moves.map(({ limit }) => ({ tries: 0, accepted: 0, work: 0, limit }));
+  }
+}
+
+/** Gives each move about twice the work of the sweeps, or an eighth of that where it has hardly ever been accepted. */
+export function tuneRates(reports: readonly Report[], steps: number): number[] {
+  const moves = sumRecords(reports);
+  const sweepWork = (reports.reduce((sum, { work }) => sum + work, 0) - moves.reduce((sum, { work }) => sum + work, 0)) / steps;
+  return moves.map(({ tries, accepted, work, limit }) => {
+    const share = accepted * 200 < tries - 200 ? 0.25 : 2;
+    return Math.min(limit, tries === 0 ? 1 / steps : (share * sweepWork * tries) / work);
+  });
+}
+
+/** The records of each move, summed over reports. */
+export function sumRecords(reports: readonly Report[]): MoveRecord[] {
+  return reports[0].moves.map(({ limit }, index) => {
+    const sum = (field: keyof MoveRecord): number => reports.reduce((total, { moves }) => total + moves[index][field], 0);
+    return { tries: sum("tries"), accepted: sum("accepted"), work: sum("work"), limit };
+  });
+}

@@ -1,0 +1,71 @@
+// What the driver asks of a sampler, and the plain data that pass between them.
+
+import type { Assignment, FlipState, Random, WeightedGraph } from "@markov-logic/graph";
+import type { Region } from "../moves/mode-jump.js";
+import type { Partition } from "../reduce/partitions.js";
+
+/** A sampler for one graph, as plain data that can cross to a worker. */
+export interface Plan extends WeightedGraph {
+  readonly kernel: "gibbs" | "mcsat" | "tempering";
+  /** Equivalence relations whose hard features were taken out of the graph, since their own move keeps them. */
+  readonly partitions?: readonly Partition[];
+  /** Whether to add the moves that cross hard features. */
+  readonly repairs?: boolean;
+  /** Whether to add cluster moves. */
+  readonly clusters?: boolean;
+  /** Sets of regions to jump between modes in. Each set is one move. */
+  readonly jumps?: readonly (readonly Region[])[];
+  /** Sets of variables whose joint values are counted. */
+  readonly joints?: readonly (readonly number[])[];
+  /** Whether the truth of features is counted. */
+  readonly expectations?: boolean;
+}
+
+/** What is adapted during warm-up and fixed afterwards. */
+export interface Tuning {
+  /** The mean number of tries of each move in a step. A move that has no entry is tried once. */
+  readonly rates: readonly number[];
+  /** Inverse temperatures, from 1 down. */
+  readonly ladder: readonly number[];
+}
+
+/** Sums over a batch of steps. */
+export interface Tally {
+  steps: number;
+  /** Conditional probabilities, not draws. */
+  readonly slots: Float64Array;
+  /** For each Boolean variable: its draws less their probabilities, which has mean zero. */
+  readonly noise: Float64Array;
+  /** For each Boolean variable: `p (1 - p)`, the slope of its probability against its log-odds. */
+  readonly slopes: Float64Array;
+  /** One table after another, the first variable of each varying fastest. */
+  readonly joints: Float64Array;
+  readonly features: Float64Array;
+}
+
+/** How a move has fared. */
+export interface MoveRecord {
+  tries: number;
+  accepted: number;
+  work: number;
+  /** The most tries in a step that can be of use. */
+  readonly limit: number;
+}
+
+/** What a kernel has done since `init`. */
+export interface Report {
+  readonly work: number;
+  readonly moves: readonly MoveRecord[];
+  /** The summed probability of refusing a swap between each rung and the next. */
+  readonly refusals: readonly number[];
+}
+
+/** A Markov chain on the states of a graph. */
+export interface Kernel {
+  /** Starts from one state for each rung of the ladder, forgetting all before. */
+  init(states: readonly Assignment[], tuning: Tuning): void;
+  /** Visits every variable once, adds to the tally's `slots`, and returns the state that has the target distribution. */
+  step(random: Random, tally: Tally): FlipState;
+  states(): Assignment[];
+  report(): Report;
+}

@@ -1,0 +1,122 @@
+// Moves records between the classes of an equivalence relation, so that transitivity is never broken. A record goes
+// alone, as in Gibbs sampling of a partition, or with the classmates bonded to it, as in Barbu and Zhu's
+// Swendsen-Wang cuts, which splits and merges classes.
+//
+// The destination is drawn by the summed gains of single pairs. That is exact when no feature reads two pairs, and the
+// test corrects it otherwise.
+
+import type { Assignment, FactorGraph, Random } from "@markov-logic/graph";
+import type { Partition } from "../reduce/partitions.js";
+import { draw, type Move, type Walker } from "./walker.js";
+
+/** One attempt visits every record. `pull` is each slot's own weight, from which bonds are made. */
+export function regroup(walker: Walker, { size, pairs }: Partition, pull: Float64Array): Move {
+  const { state } = walker;
+  const { active, slotScore } = state;
+  /** Each record's class, as a number below `size`. */
+  const label = new Int32Array(size);
+  const members = new Int32Array(size);
+  const merits = new Float64Array(size);
+  const shares = new Float64Array(size);
+  const bonded = new Float64Array(size);
+  const inGroup = new Uint8Array(size);
+  const group: number[] = [];
+  const bond = (slot: number, strength: number): number => strength * Math.max(0, pull[slot] - pull[slot - 1]);
+
+  const gather = (record: number, strength: number, random: Random): void => {
+    group.length = 0;
+    group.push(record);
+    inGroup[record] = 1;
+    for (let at = 0; at < group.length && strength > 0; at++) {
+      for (let other = 0; other < size; other++) {
+        if (label[other] !== label[record] || inGroup[other]) continue;
+        if (random.float() < Math.exp(-bond(pairs[group[at] * size + other], strength))) continue;
+        inGroup[other] = 1;
+        group.push(other);
+      }
+    }
+  };
+
+  /** Sets every pair between the group and a class to true (1) or false (0). */
+  const link = (target: number, value: number): void => {
+    for (let other = 0; other < size; other++) {
+      if (label[other] !== target || inGroup[other]) continue;
+      for (const record of group) walker.propose(pairs[record * size + other] - 1 + value);
+    }
+  };
+
+  /** Draws a class for the group, which is linked to none; `alone` is a label that no other record has. */
+  const choose = (alone: number, strength: number, random: Random): number => {
+    merits.fill(0);
+    bonded.fill(0);
+    for (const record of group) {
+      for (let other = 0; other < size; other++) {
+        const slot = pairs[record * size + other];
+        if (inGroup[other]) continue;
+        if (slot < 0) merits[label[other]] = -Infinity;
+        else {
+          merits[label[other]] += walker.beta * (slotScore[slot] - slotScore[slot - 1]);
+          if (strength > 0) bonded[label[other]] += bond(slot, strength);
+        }
+      }
+    }
+    let top = 0;
+    for (let target = 0; target < size; target++) top = Math.max(top, merits[target] - bonded[target]);
+    let total = 0;
+    for (let target = 0; target < size; target++) {
+      shares[target] = members[target] > 0 || target === alone ? Math.exp(merits[target] - bonded[target] - top) : 0;
+      total += shares[target];
+    }
+    return draw(shares, 0, size, total, random);
+  };
+
+  const visit = (record: number, strength: number, random: Random): boolean => {
+    const home = label[record];
+    gather(record, strength, random);
+    state.work += 100 + size * (10 + 4 * group.length);
+    members[home] -= group.length;
+    walker.begin();
+    link(home, 0);
+    const target = choose(members[home] === 0 ? home : members.indexOf(0), strength, random);
+    link(target, 1);
+    const moved = target !== home && walker.settle(merits[home] - merits[target], random);
+    members[moved ? target : home] += group.length;
+    for (const member of group) {
+      inGroup[member] = 0;
+      if (moved) label[member] = target;
+    }
+    return moved;
+  };
+
+  const attempt = (random: Random): boolean => {
+    members.fill(0);
+    for (let record = 0; record < size; record++) {
+      let first = 0;
+      while (first < record && (pairs[record * size + first] < 0 || !active[pairs[record * size + first]])) first++;
+      label[record] = first;
+      members[first]++;
+    }
+    let moved = false;
+    for (let record = 0; record < size; record++) {
+      const strength = random.float() < 0.25 ? walker.beta * random.float() : 0;
+      moved = visit(record, strength, random) || moved;
+    }
+    return moved;
+  };
+  return { limit: 1, attempt };
+}
+
+/** Makes the pairs of `assignment` an equivalence: each record joins the first class whose founder it is paired with. */
+export function makeTransitive(graph: FactorGraph, { size, pairs }: Partition, assignment: Assignment): void {
+  const classes: number[][] = [];
+  for (let record = 0; record < size; record++) {
+    const row = pairs.subarray(record * size, (record + 1) * size);
+    const home = classes.find(
+      (others) => others.every((other) => row[other] >= 0) && assignment[graph.slotVariable[row[others[0]]]] === 1,
+    );
+    for (let other = 0; other < record; other++) if (row[other] >= 0) assignment[graph.slotVariable[row[other]]] = 0;
+    for (const other of home ?? []) assignment[graph.slotVariable[row[other]]] = 1;
+    if (home) home.push(record);
+    else classes.push([record]);
+  }
+}
