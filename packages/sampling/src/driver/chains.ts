@@ -83,13 +83,21 @@ export class Chains {
       const reports = results.map(({ report }) => report);
       const total = window * results.length;
       const { ladder } = this.tuning;
-      this.tuning = { rates: tuneRates(reports, total * ladder.length), ladder: tempered ? tuneLadder(ladder, reports, total) : ladder };
+      this.tuning = {
+        rates: tuneRates(reports, total * ladder.length),
+        ladder: tempered ? tuneLadder(ladder, reports, total) : ladder,
+      };
       this.memory += window;
       // A state needs time to travel the ladder, and the rates of moves need a second measurement.
       const least = tempered ? Math.max(64, 8 * this.tuning.ladder.length) : this.tuning.rates.length > 0 ? 8 : 0;
       this.met = this.memory >= least && widestGap(this.positions()) <= MET;
       this.goal.onProgress?.({ phase: "warming up", detail: `${this.memory} sweeps` });
-    } while (!this.met && this.memory < steps && this.work + (this.stepWork * this.memory) / 2 < limit && !this.goal.signal?.aborted);
+    } while (
+      !this.met &&
+      this.memory < steps &&
+      this.work + (this.stepWork * this.memory) / 2 < limit &&
+      !this.goal.signal?.aborted
+    );
   }
 
   /** Samples until the work reaches `limit`. Past `patience`, it gives up on chains that are stuck or far too slow. */
@@ -109,14 +117,23 @@ export class Chains {
       const summary = summarise(chains);
       const error = largest(summary.errors, goal.wanted);
       const stuck = summary.disagreement > goal.tolerance;
-      goal.onProgress?.({ phase: "sampling", value: error, detail: `${summary.steps} sweeps, standard error ${error.toPrecision(2)}` });
+      goal.onProgress?.({
+        phase: "sampling",
+        value: error,
+        detail: `${summary.steps} sweeps, standard error ${error.toPrecision(2)}`,
+      });
       if (!stuck && error <= goal.tolerance && summary.steps >= fewest) return { summary, verdict: "converged" };
       const needed = Math.max(fewest, summary.steps * (Math.max(error, summary.disagreement) / goal.tolerance) ** 2);
       const missing = (needed - summary.steps) / count;
-      const hopeless = this.work > patience && (stuck || (missing > 2 * affordable() && needed * goal.tolerance ** 2 > 10));
-      if (hopeless || affordable() < BATCHES || goal.signal?.aborted) return { summary, verdict: stuck ? "stuck" : "slow" };
+      const hopeless =
+        this.work > patience && (stuck || (missing > 2 * affordable() && needed * goal.tolerance ** 2 > 10));
+      if (hopeless || affordable() < BATCHES || goal.signal?.aborted)
+        return { summary, verdict: stuck ? "stuck" : "slow" };
       const done = summary.steps / count;
-      yield* this.advance(split(Math.min(Math.max(1.05 * missing, done / 4), 2 * done, perRound(), affordable())), false);
+      yield* this.advance(
+        split(Math.min(Math.max(1.05 * missing, done / 4), 2 * done, perRound(), affordable())),
+        false,
+      );
       chains.forEach((batches, chain) => {
         extend(batches, this.latest[chain].map(read));
       });
@@ -190,7 +207,7 @@ function widestGap(positions: readonly Float64Array[]): number {
 }
 
 /** The largest of the wanted errors. */
-export function largest(errors: Float64Array, wanted?: Uint8Array): number {
+function largest(errors: Float64Array, wanted?: Uint8Array): number {
   let most = 0;
   for (let at = 0; at < errors.length; at++) if (wanted?.[at] !== 0) most = Math.max(most, errors[at]);
   return most;

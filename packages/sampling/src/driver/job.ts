@@ -1,7 +1,14 @@
 // Chains advance round by round. A chain between rounds is plain data, so any worker can take up any chain, and the
 // result is the same wherever it runs.
 
-import { type Assignment, type Executor, type Job, Random, type RandomState, type StopSignal } from "@markov-logic/graph";
+import {
+  type Assignment,
+  type Executor,
+  type Job,
+  Random,
+  type RandomState,
+  type StopSignal,
+} from "@markov-logic/graph";
 import { GibbsKernel } from "../kernels/gibbs.js";
 import type { Plan, Report, Tally, Tuning } from "../kernels/kernel.js";
 import { McSatKernel } from "../kernels/mc-sat.js";
@@ -73,7 +80,11 @@ export function runHere<Result>(rounds: Rounds<Result>, signal?: StopSignal): Re
 }
 
 /** Runs every round through an executor. */
-export async function runWith<Result>(executor: Executor, rounds: Rounds<Result>, signal?: StopSignal): Promise<Result> {
+export async function runWith<Result>(
+  executor: Executor,
+  rounds: Rounds<Result>,
+  signal?: StopSignal,
+): Promise<Result> {
   const runnerFor = keepLast((plan) => executor.open(chainJob, plan));
   let next = rounds.next([]);
   while (!next.done) next = rounds.next(await runnerFor(next.value.plan)(next.value.legs, signal));

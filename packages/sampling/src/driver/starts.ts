@@ -56,7 +56,8 @@ export function dispersedStarts(plan: Plan, random: Random, effort: number, sign
   const moveTo = (values: ArrayLike<number>): void => {
     const assignment = Int32Array.from(values);
     for (const partition of partitions) makeTransitive(graph, partition, assignment);
-    for (let variable = 0; variable < assignment.length; variable++) state.flip(graph.slotStart[variable] + assignment[variable]);
+    for (let variable = 0; variable < assignment.length; variable++)
+      state.flip(graph.slotStart[variable] + assignment[variable]);
   };
   const keep = (): void => {
     tries++;
@@ -67,14 +68,24 @@ export function dispersedStarts(plan: Plan, random: Random, effort: number, sign
 
   const largest = sizes.reduce((most, size) => Math.max(most, size), 2);
   for (let value = 0; value < Math.min(largest, MAX_UNIFORM_STARTS); value++) {
-    moveTo(sizes.map((size) => Math.min(size - 1, largest > MAX_UNIFORM_STARTS ? Math.floor((value * size) / MAX_UNIFORM_STARTS) : value)));
+    moveTo(
+      sizes.map((size) =>
+        Math.min(size - 1, largest > MAX_UNIFORM_STARTS ? Math.floor((value * size) / MAX_UNIFORM_STARTS) : value),
+      ),
+    );
     keep();
   }
   moveTo(sizes.map((size) => random.below(size)));
   keep();
   moveTo(sizes.map((_, variable) => leastSeen(graph, seen.slots, variable)));
   keep();
-  moveTo(pleaseHeavyFeatures(graph, weights, sizes.map((size) => random.below(size))));
+  moveTo(
+    pleaseHeavyFeatures(
+      graph,
+      weights,
+      sizes.map((size) => random.below(size)),
+    ),
+  );
   keep();
 
   for (let step = 0; step < ANNEALING_STEPS; step++) {

@@ -24,7 +24,8 @@ export class GibbsKernel implements Kernel {
     readonly walker: Walker = Walker.on(plan),
   ) {
     const { graph, weights, partitions = [], jumps = [] } = plan;
-    for (const { pairs } of partitions) for (const slot of pairs) if (slot >= 0) walker.reserved[graph.slotVariable[slot]] = 1;
+    for (const { pairs } of partitions)
+      for (const slot of pairs) if (slot >= 0) walker.reserved[graph.slotVariable[slot]] = 1;
     this.sweep = sweeper(walker);
     this.regroups = partitions.map((partition) => regroup(walker, partition, weights.slots));
     this.moves = jumps.map((regions) => modeJump(walker, regions));
@@ -72,7 +73,8 @@ export class GibbsKernel implements Kernel {
 /** Gives each move about twice the work of the sweeps, or an eighth of that where it has hardly ever been accepted. */
 export function tuneRates(reports: readonly Report[], steps: number): number[] {
   const moves = sumRecords(reports);
-  const sweepWork = (reports.reduce((sum, { work }) => sum + work, 0) - moves.reduce((sum, { work }) => sum + work, 0)) / steps;
+  const sweepWork =
+    (reports.reduce((sum, { work }) => sum + work, 0) - moves.reduce((sum, { work }) => sum + work, 0)) / steps;
   return moves.map(({ tries, accepted, work, limit }) => {
     const share = accepted * 200 < tries - 200 ? 0.25 : 2;
     return Math.min(limit, tries === 0 ? 1 / steps : (share * sweepWork * tries) / work);
@@ -82,7 +84,8 @@ export function tuneRates(reports: readonly Report[], steps: number): number[] {
 /** The records of each move, summed over reports. */
 export function sumRecords(reports: readonly Report[]): MoveRecord[] {
   return reports[0].moves.map(({ limit }, index) => {
-    const sum = (field: keyof MoveRecord): number => reports.reduce((total, { moves }) => total + moves[index][field], 0);
+    const sum = (field: keyof MoveRecord): number =>
+      reports.reduce((total, { moves }) => total + moves[index][field], 0);
     return { tries: sum("tries"), accepted: sum("accepted"), work: sum("work"), limit };
   });
 }

@@ -24,12 +24,15 @@ export class McSatKernel implements Kernel {
     this.slotWeights = { ...weights, features: new Float64Array(graph.featureCount) };
     this.slice = new FlipState(sliced, this.slotWeights);
     this.inner = new GibbsKernel({ ...plan, graph: sliced, repairs: true }, new Walker(this.slice));
-    this.chances = weights.features.map((weight, feature) => (graph.hard[feature] ? 1 : -Math.expm1(-Math.abs(weight))));
+    this.chances = weights.features.map((weight, feature) =>
+      graph.hard[feature] ? 1 : -Math.expm1(-Math.abs(weight)),
+    );
     this.outer = plan.expectations ? new FlipState(graph, weights) : undefined;
   }
 
   init(states: readonly Assignment[], tuning: Tuning): void {
     this.slice.graph.hard.fill(1);
+    this.slice.penalty.fill(1);
     this.inner.init(states, tuning);
   }
 
@@ -40,6 +43,7 @@ export class McSatKernel implements Kernel {
       const kept = random.float() < chances[feature] && slice.isTrue(feature);
       hard[feature] = kept ? 1 : this.plan.graph.hard[feature];
     }
+    slice.penalty.set(hard);
     slice.setWeights(this.slotWeights);
     this.inner.step(random, tally);
     this.outer?.reset(slice.assignment());

@@ -1,15 +1,11 @@
-import { type FactorGraph, type FlipState, valueCount } from "@markov-logic/graph";
+import { type FlipState, valueCount } from "@markov-logic/graph";
+import { tableSize } from "../reduce/tables.js";
 import type { Plan, Tally } from "./kernel.js";
 
-/** The number of joint values of some variables. */
-export function tableSize(graph: FactorGraph, scope: readonly number[]): number {
-  let size = 1;
-  for (const variable of scope) size *= valueCount(graph, variable);
-  return size;
-}
+type Counted = Pick<Plan, "graph" | "joints" | "expectations">;
 
 /** A tally of no steps. */
-export function emptyTally({ graph, joints = [], expectations }: Pick<Plan, "graph" | "joints" | "expectations">): Tally {
+export function emptyTally({ graph, joints = [], expectations }: Counted): Tally {
   return {
     steps: 0,
     slots: new Float64Array(graph.slotVariable.length),
@@ -21,7 +17,7 @@ export function emptyTally({ graph, joints = [], expectations }: Pick<Plan, "gra
 }
 
 /** Returns a function that ends a step by counting the joint values and features of its state, and gives its cost. */
-export function stepCounter(plan: Plan): (state: FlipState, tally: Tally) => number {
+export function stepCounter(plan: Counted): (state: FlipState, tally: Tally) => number {
   const { graph, joints = [] } = plan;
   // For each joint: its base in the tally, its length, then each variable with its stride.
   const program: number[] = [];
@@ -51,8 +47,8 @@ export function stepCounter(plan: Plan): (state: FlipState, tally: Tally) => num
   };
 }
 
-/** The mean of each slot over some tallies. */
-export function slotMeans(tallies: readonly Tally[], field: "slots" | "slopes" = "slots"): Float64Array {
+/** The means over some tallies of the slots, or of another field. */
+export function slotMeans(tallies: readonly Tally[], field: "slots" | "slopes" | "features" = "slots"): Float64Array {
   const steps = tallies.reduce((sum, tally) => sum + tally.steps, 0);
   const means = new Float64Array(tallies[0][field].length);
   for (const tally of tallies) {

@@ -27,7 +27,8 @@ export class TemperingKernel implements Kernel {
 
   constructor(private readonly plan: Plan) {
     this.discarded = emptyTally({ graph: plan.graph });
-    const largest = (weights: Float64Array): number => weights.reduce((most, each) => Math.max(most, Math.abs(each)), 0);
+    const largest = (weights: Float64Array): number =>
+      weights.reduce((most, each) => Math.max(most, Math.abs(each)), 0);
     this.heaviest = Math.max(largest(plan.weights.slots), largest(plan.weights.features));
   }
 
@@ -65,7 +66,11 @@ export class TemperingKernel implements Kernel {
 
   report(): Report {
     const reports = this.copies.map((copy) => copy.report());
-    return { work: reports.reduce((sum, { work }) => sum + work, 0), moves: sumRecords(reports), refusals: this.refusals };
+    return {
+      work: reports.reduce((sum, { work }) => sum + work, 0),
+      moves: sumRecords(reports),
+      refusals: this.refusals,
+    };
   }
 
   private place(copy: GibbsKernel, rung: number): void {

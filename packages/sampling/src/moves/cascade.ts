@@ -48,7 +48,8 @@ export function cascade(walker: Walker): Move {
     const back = current[variable];
     const other = slotStart[variable] + random.below(valueCount(graph, variable) - 1);
     const slot = other < back ? other : other + 1;
-    if (broken.size > 0 || reserved[variable] || slot === slotStart[variable + 1] || state.breaks(slot) === 0) return false;
+    if (broken.size > 0 || reserved[variable] || slot === slotStart[variable + 1] || state.breaks(slot) === 0)
+      return false;
     // Long cascades are allowed rarely, in inverse proportion to their cost.
     if (!follow(slot, 8 / random.float()) || !walker.settle(0, random)) return false;
     const before = [...walker.left];

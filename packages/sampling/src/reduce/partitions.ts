@@ -1,0 +1,123 @@
+// Recognises equivalence relations in a ground graph. Once symmetry is merged away, transitivity says of three pair
+// variables that never exactly two hold. The records are recovered from how those triangles fit together.
+//
+// The recovery is a guess that is then checked in full: a relation is reported only if the features taken out allow
+// exactly the partitions of its records.
+
+import { type FactorGraph, subgraph, type WeightedGraph } from "@markov-logic/graph";
+import { type Forbidden, forbiddenStates } from "./forbidden.js";
+
+/** An equivalence relation over `size` records. */
+export interface Partition {
+  readonly size: number;
+  /** At `size * a + b`: the true slot of "a and b are in one class", or -1 if they never are. */
+  readonly pairs: Int32Array;
+}
+
+const TRIANGLE = (1 << 0b011) | (1 << 0b101) | (1 << 0b110);
+const NOT_BOTH = 1 << 0b11;
+const MAX_RECORDS = 2048;
+
+type Ends = readonly [number, number];
+
+/** The graph's equivalence relations, and the graph without the hard features that they stand for. */
+export function extractPartitions({ graph, weights }: WeightedGraph): WeightedGraph & { partitions: Partition[] } {
+  const triangles = Array.from({ length: graph.variableCount }, (): Forbidden[] => []);
+  for (const triple of forbiddenStates(graph, 3)) {
+    if (triple.mask === TRIANGLE) for (const variable of triple.variables) triangles[variable].push(triple);
+  }
+  const partitions: Partition[] = [];
+  const implied = new Uint8Array(graph.featureCount);
+  const tried = new Uint8Array(graph.variableCount);
+  let exclusions: Forbidden[] | undefined;
+  for (let seed = 0; seed < graph.variableCount; seed++) {
+    if (tried[seed] || triangles[seed].length === 0) continue;
+    const { ends, size } = recoverRecords(seed, triangles);
+    for (const variable of ends.keys()) tried[variable] = 1;
+    exclusions ??= forbiddenStates(graph, 2).filter(({ mask }) => mask === NOT_BOTH);
+    const checked = size <= MAX_RECORDS ? check(graph, ends, size, triangles, exclusions) : undefined;
+    if (checked === undefined) continue;
+    partitions.push(checked.partition);
+    for (const { features } of checked.constraints) for (const feature of features) implied[feature] = 1;
+  }
+  if (partitions.length === 0) return { graph, weights, partitions };
+  const rest = Int32Array.from(implied.keys()).filter((feature) => !implied[feature]);
+  const kept = subgraph(graph, weights, Int32Array.from(tried.keys()), rest);
+  return { graph: kept.graph, weights: kept.weights, partitions };
+}
+
+/** The ends of the third side of a triangle, if the two given meet in one record. */
+function thirdSide(one: Ends, other: Ends): Ends | undefined {
+  const loose = [...one.filter((end) => !other.includes(end)), ...other.filter((end) => !one.includes(end))];
+  return loose.length === 2 ? [loose[0], loose[1]] : undefined;
+}
+
+/** Gives two records to every variable that triangles connect to `seed`. */
+function recoverRecords(seed: number, triangles: readonly Forbidden[][]): { ends: Map<number, Ends>; size: number } {
+  const ends = new Map<number, Ends>([[seed, [0, 1]]]);
+  let size = 2;
+  const others = (triangle: Forbidden, side: number): number[] => triangle.variables.filter((each) => each !== side);
+  /** The end of `base` at which `side` meets it, as told by other sides that already have their records. */
+  const meeting = (side: number, base: number, at: Ends): number | undefined => {
+    for (const triangle of triangles[side]) {
+      for (const known of others(triangle, side)) {
+        const shared = known === base ? undefined : ends.get(known)?.find((end) => at.includes(end));
+        if (shared !== undefined) return shared;
+      }
+    }
+    return undefined;
+  };
+  const close = (pending: number[]): void => {
+    for (const side of pending) {
+      for (const triangle of triangles[side]) {
+        const [one, other] = others(triangle, side);
+        if (ends.has(one) === ends.has(other)) continue;
+        const [known, unknown] = ends.has(one) ? [one, other] : [other, one];
+        // Sides that do not meet get records that the check will refuse.
+        ends.set(unknown, thirdSide(ends.get(side) as Ends, ends.get(known) as Ends) ?? [0, 0]);
+        pending.push(unknown);
+      }
+    }
+  };
+  for (const [base, at] of ends) {
+    for (const triangle of triangles[base]) {
+      const [one, other] = others(triangle, base);
+      if (ends.has(one)) continue;
+      const end = meeting(one, base, at) ?? at[0] + at[1] - (meeting(other, base, at) ?? at[1]);
+      ends.set(one, [end, size]).set(other, [at[0] + at[1] - end, size]);
+      size++;
+      close([one, other]);
+    }
+  }
+  return { ends, size };
+}
+
+/** Every two pairs that share a record must be closed by a triangle, or else exclude each other. */
+function check(
+  graph: FactorGraph,
+  ends: ReadonlyMap<number, Ends>,
+  size: number,
+  triangles: readonly Forbidden[][],
+  exclusions: readonly Forbidden[],
+): { partition: Partition; constraints: Forbidden[] } | undefined {
+  const pairs = new Int32Array(size * size).fill(-1);
+  const degrees = new Int32Array(size);
+  for (const [variable, [a, b]] of ends) {
+    if (a === b || pairs[a * size + b] >= 0) return undefined;
+    pairs[a * size + b] = pairs[b * size + a] = graph.slotStart[variable] + 1;
+    degrees[a]++;
+    degrees[b]++;
+  }
+  /** The slot that closes two pairs, -1 if there is none, or undefined if they do not meet. */
+  const closing = ({ variables: [one, other] }: Forbidden): number | undefined => {
+    const [first, second] = [ends.get(one), ends.get(other)];
+    const third = first && second && thirdSide(first, second);
+    return third && pairs[third[0] * size + third[1]];
+  };
+  const closed = [...ends.keys()].flatMap((side) => triangles[side].filter(({ variables }) => variables[0] === side));
+  if (closed.some((triangle) => closing(triangle) !== graph.slotStart[triangle.variables[2]] + 1)) return undefined;
+  const open = exclusions.filter((exclusion) => closing(exclusion) === -1);
+  const meetings = degrees.reduce((sum, degree) => sum + (degree * (degree - 1)) / 2, 0);
+  if (3 * closed.length + open.length !== meetings) return undefined;
+  return { partition: { size, pairs }, constraints: [...closed, ...open] };
+}

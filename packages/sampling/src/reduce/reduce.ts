@@ -1,0 +1,68 @@
+// Restates a graph in the form that mixes best, and keeps the way back to its marginals.
+
+import { condition, type Rewriting, type WeightedGraph } from "@markov-logic/graph";
+import type { Readout } from "../driver/chains.js";
+import type { Plan } from "../kernels/kernel.js";
+import { collapse } from "./collapse.js";
+import { extractPartitions } from "./partitions.js";
+import { mergeTies } from "./ties.js";
+
+/** What to sample, and how to read the original graph's probabilities from it. */
+export interface Reduced {
+  readonly target: Omit<Plan, "kernel">;
+  readonly readout: Readout;
+}
+
+/** Merging ties can force variables, and that can tie others. */
+const MAX_MERGES = 4;
+
+/** The graph as it is, reading its slots and then, if asked, its features. */
+export function unreduced({ graph, weights }: WeightedGraph, expectations = false): Reduced {
+  const readout: Readout = (slots, { features, steps }) =>
+    expectations
+      ? concatenate(
+          slots,
+          features.map((count) => count / steps),
+        )
+      : slots;
+  return { target: { graph, weights, expectations }, readout };
+}
+
+/** Reduces a rewritten graph, and carries its slots, followed by any features, back through the rewriting. */
+export function through(rewriting: Rewriting, { target, readout }: Reduced): Reduced {
+  const slotCount = rewriting.graph.slotVariable.length;
+  return {
+    target,
+    readout(...batch) {
+      const inner = readout(...batch);
+      const slots = rewriting.slotMarginals(inner);
+      return target.expectations
+        ? concatenate(slots, rewriting.featureMarginals(inner, inner.subarray(slotCount)))
+        : slots;
+    },
+  };
+}
+
+/** Turns hard structure into blocks: tied variables, equivalence relations. With `sumOut`, also collapses. */
+export function reduce(source: WeightedGraph, sumOut: boolean, merges = 0): Reduced {
+  if (source.graph.hard.includes(1)) {
+    const tied = merges < MAX_MERGES ? mergeTies(source) : undefined;
+    if (tied) {
+      const rest = condition(tied.graph, tied.weights);
+      return through(tied, through(rest, reduce(rest, sumOut, merges + 1)));
+    }
+    const target = extractPartitions(source);
+    if (target.partitions.length > 0) return { ...unreduced(source), target };
+  }
+  const collapsed = sumOut ? collapse(source) : undefined;
+  if (collapsed === undefined) return unreduced(source);
+  const { readout, ...target } = collapsed;
+  return { target, readout };
+}
+
+function concatenate(first: Float64Array, second: Float64Array): Float64Array {
+  const both = new Float64Array(first.length + second.length);
+  both.set(first);
+  both.set(second, first.length);
+  return both;
+}

@@ -1,0 +1,60 @@
+// Small tables over the joint values of a few variables, the first variable varying fastest.
+
+import { type FactorGraph, type FactorGraphBuilder, not, valueCount } from "@markov-logic/graph";
+
+/** Log-weights, with -Infinity for what is forbidden. */
+export interface Table {
+  readonly scope: readonly number[];
+  readonly values: Float64Array;
+}
+
+/** The number of joint values of some variables. */
+export function tableSize(graph: FactorGraph, scope: readonly number[]): number {
+  let size = 1;
+  for (const variable of scope) size *= valueCount(graph, variable);
+  return size;
+}
+
+/** For each entry of a table over `scope`, the entry that it falls in of a table over `part`. */
+export function projection(graph: FactorGraph, scope: readonly number[], part: readonly number[]): number[] {
+  const entries = [0];
+  for (const variable of scope) {
+    const place = part.indexOf(variable);
+    let stride = place < 0 ? 0 : 1;
+    for (let at = 0; at < place; at++) stride *= valueCount(graph, part[at]);
+    const block = entries.length;
+    for (let at = block; at < block * valueCount(graph, variable); at++) entries.push(entries[at - block] + stride);
+  }
+  return entries;
+}
+
+/** Writes a table over the builder's variables as conjunctions, by Möbius inversion about the first values. */
+export function addTable(
+  builder: FactorGraphBuilder,
+  scope: readonly number[],
+  sizes: readonly number[],
+  values: Float64Array,
+): void {
+  const conjunction = (entry: number, skipFirst: boolean): number => {
+    const literals: number[] = [];
+    for (let at = 0, rest = entry; at < scope.length; rest = Math.floor(rest / sizes[at++])) {
+      if (!skipFirst || rest % sizes[at] > 0) literals.push(builder.is(scope[at], rest % sizes[at]));
+    }
+    return builder.and(literals);
+  };
+  const weights = values.slice();
+  for (let entry = 0; entry < weights.length; entry++) {
+    if (weights[entry] > -Infinity) continue;
+    builder.addHard(not(conjunction(entry, false)));
+    weights[entry] = Math.max(...values);
+  }
+  for (let at = 0, stride = 1; at < scope.length; stride *= sizes[at++]) {
+    for (let entry = 0; entry < weights.length; entry++) {
+      const value = Math.floor(entry / stride) % sizes[at];
+      if (value > 0) weights[entry] -= weights[entry - value * stride];
+    }
+  }
+  for (let entry = 1; entry < weights.length; entry++) {
+    if (Math.abs(weights[entry]) > 1e-12) builder.addFeature(conjunction(entry, true), weights[entry]);
+  }
+}
