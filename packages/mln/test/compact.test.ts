@@ -26,7 +26,7 @@ const entriesOf = ({ rules: [{ table }] }) =>
   );
 const withTable = (entries) => {
   const constants = Array.from({ length: 20_000 }, (_, i) => `C${i}`);
-  const keys = Int32Array.from(entries.flatMap(([a, b]) => [a, b]));
+  const keys = Int32Array.from(entries.flatMap((entry) => entry.slice(0, 2)));
   const table = { constants, keys, weights: Float64Array.from(entries, (entry) => entry[2]) };
   return { ...model, rules: [{ ...model.rules[0], table }] };
 };

@@ -7,6 +7,7 @@ export const commands: readonly Entry[] = [
   // inference
   // checking and converting
   // learning
+  ["learn", "learn the weights of a model", () => import("./learn.js")],
   // role labelling
 ];
 

@@ -1,0 +1,83 @@
+// Online conditional likelihood with AdaGrad's step sizes, in McMahan's follow-the-regularised-leader form. A weight is a
+// closed-form function of two running sums, so the L1 and L2 priors are exact although a step touches few weights.
+// Each pass counts the data once more, and so counts the prior once more.
+
+import type { Weights } from "@markov-logic/graph";
+import { ExactSolver } from "@markov-logic/solvers";
+import type { OnlineLearner } from "./epochs.js";
+import { exactLikelihood } from "./exact-likelihood.js";
+import type { LearnOptions } from "./options.js";
+import type { Prior } from "./prior.js";
+import type { Example } from "./training-set.js";
+import type { EntryVisitor, Sparsity, WeightPool } from "./weight-pool.js";
+
+const DEFAULT_RATE = 0.2;
+/** Added to the root of the squared gradients, so that a first, tiny gradient makes a tiny step. */
+const SMOOTHING = 0.5;
+const SPARSITY: Sparsity = { ignore: 1e-3, create: 0.04 };
+
+/** The pool's memory holds each weight's linear term and its sum of squared gradients. */
+export function adagrad(pool: WeightPool, prior: Prior, options: LearnOptions): OnlineLearner {
+  const { learningRate: rate = DEFAULT_RATE, missCost = 1 } = options;
+  const solver = new ExactSolver();
+  let epoch = 0;
+  pool.forEachInitial((entry, weight) => {
+    pool.memory[2 * entry] = (-weight * SMOOTHING) / rate;
+  });
+
+  const leader = (linear: number, root: number, rule: number): number => {
+    const excess = Math.abs(linear) - epoch * prior.l1[rule];
+    if (excess <= 0 || linear * prior.sign[rule] > 0) return 0;
+    return (linear > 0 ? -excess : excess) / ((SMOOTHING + root) / rate + epoch * prior.l2[rule]);
+  };
+  const refresh: EntryVisitor = (first, end, rule) => {
+    const { weights, memory } = pool;
+    for (let entry = first; entry < end; entry++) {
+      weights[entry] = leader(memory[2 * entry], Math.sqrt(memory[2 * entry + 1]), rule);
+    }
+  };
+  const update: EntryVisitor = (first, end, rule) => {
+    const { weights, gradient, memory } = pool;
+    for (let entry = first; entry < end; entry++) {
+      const slope = gradient[entry];
+      if (slope === 0) continue;
+      gradient[entry] = 0;
+      const squares = memory[2 * entry + 1];
+      const root = Math.sqrt(squares + slope * slope);
+      const linear = memory[2 * entry] + slope - ((root - Math.sqrt(squares)) / rate) * weights[entry];
+      memory[2 * entry] = linear;
+      memory[2 * entry + 1] = root * root;
+      weights[entry] = leader(linear, root, rule);
+    }
+  };
+
+  return {
+    startEpoch(): void {
+      epoch++;
+      if (prior.centred) {
+        pool.forEachInitial((entry, mean, rule) => {
+          pool.memory[2 * entry] -= prior.l2[rule] * mean;
+        });
+      }
+      pool.forEach(refresh);
+    },
+    step(example: Example): number {
+      const weights = pool.weigh(example);
+      if (missCost !== 1) favourMisses(example, weights, Math.log(missCost));
+      const likelihood = exactLikelihood(solver, example, weights);
+      pool.accumulate(example, likelihood, SPARSITY);
+      pool.forEachTouched(example, update);
+      pool.forgetTouched();
+      return likelihood.loss;
+    },
+    finish(): void {},
+  };
+}
+
+/** Softmax-margin (Gimpel and Smith): a true atom must outscore its rivals by `margin` more to seem as likely. */
+function favourMisses({ graph, truth, isAtom }: Example, weights: Weights, margin: number): void {
+  for (let variable = 0; variable < truth.length; variable++) {
+    const slot = graph.slotStart[variable] + truth[variable];
+    if (truth[variable] >= 0 && isAtom[slot]) weights.slots[slot] -= margin;
+  }
+}

@@ -1,0 +1,65 @@
+// Exact conditional likelihood over all the worlds at once, by L-BFGS.
+
+import type { ExactSolver } from "@markov-logic/solvers";
+import { type Loss, type MinimizeOptions, minimize } from "../optimize/minimize.js";
+import type { Fit } from "./epochs.js";
+import { exactLikelihood } from "./exact-likelihood.js";
+import type { Example } from "./training-set.js";
+import type { WeightPool } from "./weight-pool.js";
+
+/** Minus the log-likelihood of the examples. Calling it points the pool at its arguments. */
+export function exactLoss(solver: ExactSolver, pool: WeightPool, examples: readonly Example[]): Loss {
+  return (weights, gradient) => {
+    pool.weights = weights;
+    pool.gradient = gradient;
+    let loss = 0;
+    for (const example of examples) {
+      const likelihood = exactLikelihood(solver, example, pool.weigh(example));
+      pool.accumulate(example, likelihood);
+      loss += likelihood.loss;
+    }
+    return loss;
+  };
+}
+
+/** The Hessian's diagonal as it would be if all ground features were independent. */
+export function exactCurvature(
+  solver: ExactSolver,
+  pool: WeightPool,
+  examples: readonly Example[],
+): (weights: Float64Array) => Float64Array {
+  const squared = (coefficients: Float64Array): Float64Array => coefficients.map((value) => value * value);
+  const variances = (probabilities: Float64Array): Float64Array => probabilities.map((p) => p * (1 - p));
+  return (weights) => {
+    pool.weights = weights;
+    pool.gradient = new Float64Array(weights.length);
+    for (const example of examples) {
+      const { graph, terms, rows } = example;
+      const { slots, features } = solver.marginals(graph, pool.weigh(example), { expectations: true });
+      pool.accumulate(
+        {
+          ...example,
+          terms: { ...terms, coefficient: squared(terms.coefficient) },
+          rows: { ...rows, coefficient: rows.coefficient && squared(rows.coefficient) },
+        },
+        { slots: variances(slots), features: variances(features as Float64Array) },
+      );
+    }
+    return pool.gradient;
+  };
+}
+
+/** Leaves the optimum in the pool, which must be dense. */
+export function fitExactly(
+  solver: ExactSolver,
+  pool: WeightPool,
+  examples: readonly Example[],
+  options: MinimizeOptions,
+): Fit {
+  const { weights, value, iterations, converged } = minimize(exactLoss(solver, pool, examples), pool.weights, {
+    ...options,
+    curvature: exactCurvature(solver, pool, examples),
+  });
+  pool.weights = weights;
+  return { objective: value, iterations, converged };
+}

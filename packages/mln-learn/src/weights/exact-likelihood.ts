@@ -1,0 +1,52 @@
+// The exact conditional likelihood of one world. Its gradient is the expected counts less the observed ones. Unknown
+// atoms are summed out, which makes the observed counts expectations too: the E step of EM.
+
+import { type Assignment, type FactorGraph, score, TooLargeError, type Weights } from "@markov-logic/graph";
+import type { ExactSolver } from "@markov-logic/solvers";
+import type { Example } from "./training-set.js";
+import type { Residuals } from "./weight-pool.js";
+
+/** Minus the log-likelihood, and its derivative by the weight of each slot and feature. */
+export interface Likelihood extends Residuals {
+  readonly loss: number;
+}
+
+/** Throws `TooLargeError` where the solver cannot afford a component. */
+export function exactLikelihood(solver: ExactSolver, example: Example, weights: Weights): Likelihood {
+  const { graph, truth, featureTruth } = example;
+  const expected = expectations(solver, graph, weights);
+  if (featureTruth) {
+    subtractState(expected, graph, truth, featureTruth);
+    return { ...expected, loss: expected.logPartition - score(graph, weights, truth) };
+  }
+  const observed = expectations(solver, graph, weights, truth);
+  subtract(expected, observed);
+  return { ...expected, loss: expected.logPartition - observed.logPartition };
+}
+
+/** Takes one state's slots and features away from the residuals. */
+export function subtractState(from: Residuals, graph: FactorGraph, state: Assignment, features: Uint8Array): void {
+  for (let variable = 0; variable < state.length; variable++) from.slots[graph.slotStart[variable] + state[variable]]--;
+  for (let feature = 0; feature < features.length; feature++) from.features[feature] -= features[feature];
+}
+
+/** Takes one set of expectations away from another. */
+export function subtract(from: Residuals, { slots, features }: Residuals): void {
+  for (let slot = 0; slot < slots.length; slot++) from.slots[slot] -= slots[slot];
+  for (let feature = 0; feature < features.length; feature++) from.features[feature] -= features[feature];
+}
+
+function expectations(
+  solver: ExactSolver,
+  graph: FactorGraph,
+  weights: Weights,
+  clamp?: Assignment,
+): Residuals & { logPartition: number } {
+  const { slots, features, logPartition, unsolved } = solver.marginals(graph, weights, { expectations: true, clamp });
+  if (unsolved.length > 0) {
+    throw new TooLargeError(
+      `a training world has a component of ${unsolved[0].variables.length} atoms that is too large to solve exactly: the method "likelihood" samples such components`,
+    );
+  }
+  return { slots, features: features as Float64Array, logPartition };
+}

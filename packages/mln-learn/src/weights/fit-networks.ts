@@ -1,0 +1,67 @@
+// The learners that work on ground networks, and the choice between them.
+
+import { TooLargeError } from "@markov-logic/graph";
+import { type Database, InputError, type Model } from "@markov-logic/logic-core";
+import { TrainingGrounder } from "@markov-logic/mln";
+import { adagrad } from "./adagrad.js";
+import { type Fit, runEpochs } from "./epochs.js";
+import type { LearnResult } from "./learn.js";
+import { fitLikelihood } from "./likelihood.js";
+import { mistakeDriven } from "./mistake-driven.js";
+import type { LearnMethod, LearnOptions } from "./options.js";
+import { priorOf } from "./prior.js";
+import { dropRareRows, type Example, groundExamples } from "./training-set.js";
+import { WeightPool } from "./weight-pool.js";
+
+/** An online pass is as good as many batch steps only if it makes many updates. */
+const FEWEST_ONLINE_WORLDS = 100;
+/** The multiplications in one gradient beyond which a hundred batch steps take many seconds. */
+const MOST_BATCH_WORK = 1e7;
+
+/** Grounds the worlds and runs the best suited of `methods`. */
+export function fitOnNetworks(
+  model: Model,
+  worlds: Iterable<Database>,
+  predicted: readonly string[],
+  methods: readonly LearnMethod[],
+  options: LearnOptions,
+): LearnResult {
+  const { hidden, listedOnly, skipViolations, minCount = 1 } = options;
+  const grounder = new TrainingGrounder(model, { query: predicted, hidden, listedOnly, skipViolations, rows: true });
+  const { parameters } = grounder;
+  const { violations, complete, ...set } = groundExamples(grounder, worlds, options);
+  if (set.examples.length === 0 && complete) {
+    throw new InputError(`there is nothing to learn from: the training data have no atom of ${predicted.join(", ")}`);
+  }
+  const examples = minCount > 1 ? dropRareRows(set.examples, parameters.rowCount, minCount) : set.examples;
+  const prior = priorOf(model, options);
+
+  const run = (method: LearnMethod): LearnResult => {
+    const pool = new WeightPool(parameters, method === "likelihood");
+    let fit: Fit;
+    if (!complete) fit = { objective: Number.NaN, iterations: 0, converged: false };
+    else if (method === "perceptron" || method === "mira") {
+      fit = runEpochs(mistakeDriven(method, pool, examples, prior, options), examples, options);
+    } else if (method === "adagrad") fit = runEpochs(adagrad(pool, prior, options), examples, options);
+    else fit = fitLikelihood(pool, examples, prior, options);
+    return { notes: [], ...fit, model: pool.toModel(), method, parameters: pool.count(), violations };
+  };
+
+  if (!methods.includes("likelihood") || !methods.includes("adagrad")) return run(methods[0]);
+  if (examples.length < FEWEST_ONLINE_WORLDS || batchWork(examples) <= MOST_BATCH_WORK) return run("likelihood");
+  try {
+    return run("adagrad");
+  } catch (error) {
+    if (!(error instanceof TooLargeError)) throw error;
+    return run("likelihood");
+  }
+}
+
+function batchWork(examples: readonly Example[]): number {
+  let work = 0;
+  for (const { graph, terms, rows } of examples) {
+    const labels = graph.slotVariable.length / graph.variableCount;
+    work += terms.parameter.length + labels * rows.row.length + 10 * (graph.slotVariable.length + graph.inputs.length);
+  }
+  return work;
+}

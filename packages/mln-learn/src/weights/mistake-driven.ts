@@ -1,0 +1,131 @@
+// Learners that need only MAP states: Collins's averaged perceptron, and Crammer's passive-aggressive form of MIRA with
+// loss-augmented decoding. Both move from the predicted state's counts towards the truth's, and return the mean of the
+// weights over all steps, kept lazily as Daumé does: mean = last − Σ (steps before a change × the change) / steps.
+
+import { type Assignment, score, type Weights } from "@markov-logic/graph";
+import { solveMap } from "@markov-logic/mln";
+import { ExactSolver } from "@markov-logic/solvers";
+import type { OnlineLearner } from "./epochs.js";
+import { subtractState } from "./exact-likelihood.js";
+import type { LearnOptions } from "./options.js";
+import type { Prior } from "./prior.js";
+import { type Example, featureValues } from "./training-set.js";
+import type { Residuals, Sparsity, WeightPool } from "./weight-pool.js";
+
+const EVERY_MISTAKE: Sparsity = { ignore: 0, create: 0 };
+const FLIPS_PER_VARIABLE = 20;
+
+/** The pool's memory holds each weight's sum for the mean, and a mark for having been counted in the present step. */
+export function mistakeDriven(
+  method: "perceptron" | "mira",
+  pool: WeightPool,
+  examples: readonly Example[],
+  { sign }: Prior,
+  { learningRate: rate = 1, missCost = 1, seed = 0, signal }: LearnOptions,
+): OnlineLearner {
+  const solver = new ExactSolver();
+  const scales = stepScales(pool, examples);
+  const scaleOf = (entry: number): number => (entry < scales.length ? scales[entry] : 1);
+  let steps = 0;
+
+  const decode = ({ graph, truth, featureTruth }: Example, weights: Weights, clamp?: Assignment): Assignment => {
+    const exact = solver.map(graph, weights, { clamp });
+    if (exact.unsolved.length === 0) return exact.assignment;
+    const budget = FLIPS_PER_VARIABLE * graph.variableCount;
+    const start = featureTruth && truth;
+    return solveMap(graph, weights, { clamp, start, budget, seed: seed + steps, signal }).assignment;
+  };
+  const squaredLength = (example: Example): number => {
+    const { gradient, memory } = pool;
+    let sum = 0;
+    pool.forEachTouched(example, (first, end) => {
+      for (let entry = first; entry < end; entry++) {
+        if (gradient[entry] === 0 || memory[2 * entry + 1] === 1) continue;
+        memory[2 * entry + 1] = 1;
+        sum += scaleOf(entry) * gradient[entry] ** 2;
+      }
+    });
+    return sum;
+  };
+  const move = (example: Example, size: number): void => {
+    const { weights, gradient, memory } = pool;
+    pool.forEachTouched(example, (first, end, rule) => {
+      for (let entry = first; entry < end; entry++) {
+        if (gradient[entry] === 0) continue;
+        const moved = weights[entry] - size * scaleOf(entry) * gradient[entry];
+        const allowed = moved * sign[rule] < 0 ? 0 : moved;
+        memory[2 * entry] += (steps - 1) * (allowed - weights[entry]);
+        memory[2 * entry + 1] = 0;
+        weights[entry] = allowed;
+        gradient[entry] = 0;
+      }
+    });
+    pool.forgetTouched();
+  };
+
+  return {
+    step(example: Example): number {
+      steps++;
+      const { graph } = example;
+      const weights = pool.weigh(example);
+      const truth = example.featureTruth ? example.truth : decode(example, weights, example.truth);
+      if (method === "mira") addMistakeCosts(example, weights, missCost);
+      const predicted = decode(example, weights);
+      const mistakes = predicted.filter((value, i) => example.truth[i] >= 0 && value !== truth[i]).length;
+      if (mistakes === 0) return 0;
+      pool.accumulate(example, difference(example, predicted, truth), EVERY_MISTAKE);
+      if (method === "perceptron") {
+        move(example, rate);
+        return mistakes;
+      }
+      const hinge = Math.max(0, score(graph, weights, predicted) - score(graph, weights, truth));
+      move(example, Math.min(rate, hinge / (squaredLength(example) || 1)));
+      return hinge;
+    },
+    finish(): void {
+      const { weights, memory } = pool;
+      pool.forEach((first, end, rule) => {
+        for (let entry = first; entry < end; entry++) {
+          const mean = weights[entry] - memory[2 * entry] / (steps || 1);
+          weights[entry] = mean * sign[rule] < 0 ? 0 : mean;
+        }
+      });
+    },
+  };
+}
+
+/**
+ * A formula with many groundings in a world takes smaller steps (Lowd and Domingos's per-weight rates); without that,
+ * it would swing the whole world from one extreme to the other.
+ */
+function stepScales(pool: WeightPool, examples: readonly Example[]): Float64Array {
+  const totals = new Float64Array(pool.parameters.count);
+  for (const { terms } of examples) {
+    terms.parameter.forEach((parameter, term) => {
+      totals[parameter] += terms.coefficient[term] ** 2;
+    });
+  }
+  return totals.map((total) => 1 / Math.max(1, total / examples.length));
+}
+
+/** Hamming loss over atoms: a wrong value pays for the atom that it asserts and for the true atom that it misses. */
+function addMistakeCosts({ graph, truth, isAtom }: Example, weights: Weights, missCost: number): void {
+  const { slotStart } = graph;
+  for (let variable = 0; variable < truth.length; variable++) {
+    if (truth[variable] < 0) continue;
+    const right = slotStart[variable] + truth[variable];
+    for (let slot = slotStart[variable]; slot < slotStart[variable + 1]; slot++) {
+      if (slot !== right) weights.slots[slot] += isAtom[slot] + missCost * isAtom[right];
+    }
+  }
+}
+
+/** The predicted state less the true one. */
+function difference({ graph, featureTruth }: Example, predicted: Assignment, truth: Assignment): Residuals {
+  const slots = new Float64Array(graph.slotVariable.length);
+  for (let variable = 0; variable < predicted.length; variable++)
+    slots[graph.slotStart[variable] + predicted[variable]]++;
+  const residuals = { slots, features: Float64Array.from(featureValues(graph, predicted)) };
+  subtractState(residuals, graph, truth, featureTruth ?? featureValues(graph, truth));
+  return residuals;
+}

@@ -1,0 +1,65 @@
+// The prior on each rule's weights.
+
+import type { Model, Rule } from "@markov-logic/logic-core";
+import type { Penalty } from "../optimize/penalty.js";
+import type { LearnOptions } from "./options.js";
+import type { WeightPool } from "./weight-pool.js";
+
+/** Adds `l2 / 2 × (w − mean)² + l1 × |w|` for each weight. The arrays are by rule. */
+export interface Prior {
+  readonly l2: Float64Array;
+  readonly l1: Float64Array;
+  /** 1, -1, or 0 where free. */
+  readonly sign: Int8Array;
+  /** Whether the means are the model's weights rather than 0. */
+  readonly centred: boolean;
+}
+
+/** Wide enough that a base rate is learned as it is counted, and finite even where no atom is true. */
+const BASE_RATE_DEVIATION = 100;
+
+const DEFAULT_DEVIATION = 2;
+
+/** The user's prior, or else the default, which spares the rules that state a base rate. */
+export function priorOf(model: Model, options: LearnOptions): Prior {
+  const { priorDeviation, l1 = 0, priorMeans = false } = options;
+  const isBaseRate = model.rules.map((rule) => statesBaseRate(rule, model));
+  return {
+    l2: Float64Array.from(
+      isBaseRate,
+      (base) => (priorDeviation ?? (base ? BASE_RATE_DEVIATION : DEFAULT_DEVIATION)) ** -2,
+    ),
+    l1: Float64Array.from(isBaseRate, (base) => (base ? 0 : l1)),
+    sign: Int8Array.from(model.rules, (rule) => rule.sign ?? 0),
+    centred: priorMeans,
+  };
+}
+
+/** Whether a rule is one literal over distinct variables, with a `+` at most on its predicate's labels. */
+export function statesBaseRate({ formula, scale, perConstant = [] }: Rule, model: Model): boolean {
+  const atom = formula.kind === "not" ? formula.operand : formula;
+  if (atom.kind !== "atom" || scale) return false;
+  const labels = model.predicates.get(atom.predicate)?.exclusive?.positions ?? [];
+  return atom.args.every(
+    (term, position) =>
+      term.kind === "variable" &&
+      atom.args.findIndex((other) => other.name === term.name) === position &&
+      (labels.includes(position) || !perConstant.includes(term.name)),
+  );
+}
+
+/** The prior, entry by entry, for the optimiser. */
+export function penaltyOf(prior: Prior, pool: WeightPool): Record<keyof Omit<Penalty, "fixed">, Float64Array> {
+  const [l2, l1, sign, mean] = Array.from({ length: 4 }, () => new Float64Array(pool.size));
+  pool.forEach((first, end, rule) => {
+    l2.fill(prior.l2[rule], first, end);
+    l1.fill(prior.l1[rule], first, end);
+    sign.fill(prior.sign[rule], first, end);
+  });
+  if (prior.centred) {
+    pool.forEachInitial((entry, weight) => {
+      mean[entry] = weight;
+    });
+  }
+  return { l2, l1, sign, mean };
+}
