@@ -13,6 +13,8 @@ import { type Example, featureValues } from "./training-set.js";
 import type { Residuals, Sparsity, WeightPool } from "./weight-pool.js";
 
 const EVERY_MISTAKE: Sparsity = { ignore: 0, create: 0 };
+/** A margin just large enough that the perceptron counts a tie as a mistake. */
+const TIE_BREAK = 1e-6;
 const FLIPS_PER_VARIABLE = 20;
 
 /** The pool's memory holds each weight's sum for the mean, and a mark for having been counted in the present step. */
@@ -26,6 +28,7 @@ export function mistakeDriven(
   const solver = new ExactSolver();
   const scales = stepScales(pool, examples);
   const scaleOf = (entry: number): number => (entry < scales.length ? scales[entry] : 1);
+  const margin = method === "mira" ? 1 : TIE_BREAK * rate;
   let steps = 0;
 
   const decode = ({ graph, truth, featureTruth }: Example, weights: Weights, clamp?: Assignment): Assignment => {
@@ -69,7 +72,7 @@ export function mistakeDriven(
       const { graph } = example;
       const weights = pool.weigh(example);
       const truth = example.featureTruth ? example.truth : decode(example, weights, example.truth);
-      if (method === "mira") addMistakeCosts(example, weights, missCost);
+      addMistakeCosts(example, weights, margin, margin * missCost);
       const predicted = decode(example, weights);
       const mistakes = predicted.filter((value, i) => example.truth[i] >= 0 && value !== truth[i]).length;
       if (mistakes === 0) return 0;
@@ -109,13 +112,18 @@ function stepScales(pool: WeightPool, examples: readonly Example[]): Float64Arra
 }
 
 /** Hamming loss over atoms: a wrong value pays for the atom that it asserts and for the true atom that it misses. */
-function addMistakeCosts({ graph, truth, isAtom }: Example, weights: Weights, missCost: number): void {
+function addMistakeCosts(
+  { graph, truth, isAtom }: Example,
+  weights: Weights,
+  falseCost: number,
+  missCost: number,
+): void {
   const { slotStart } = graph;
   for (let variable = 0; variable < truth.length; variable++) {
     if (truth[variable] < 0) continue;
     const right = slotStart[variable] + truth[variable];
     for (let slot = slotStart[variable]; slot < slotStart[variable + 1]; slot++) {
-      if (slot !== right) weights.slots[slot] += isAtom[slot] + missCost * isAtom[right];
+      if (slot !== right) weights.slots[slot] += falseCost * isAtom[slot] + missCost * isAtom[right];
     }
   }
 }
