@@ -1,0 +1,168 @@
+// Pseudo-likelihood (Besag 1975; for Markov logic, Richardson and Domingos 2006): the product of each variable's
+// probability given all the others. The data are counted once, and every step of the fit reads only the counts.
+
+import type { RunOptions } from "@markov-logic/graph";
+import { type Database, IndexedWorld, InputError, type Model, OptionError, Symbols } from "@markov-logic/logic-core";
+import { type Minimum, minimize } from "../optimize/minimize.js";
+import type { PerWeight } from "../optimize/penalty.js";
+import { LogisticLoss } from "./logistic.js";
+import { type DifferenceMatrix, MatrixBuilder } from "./matrix.js";
+import { ModelCounter } from "./model-counter.js";
+import type { Parameters } from "./parameters.js";
+import { type RowOptions, Rows, targetsOf } from "./rows.js";
+
+const DEVIATION = 3;
+
+export interface PseudoLikelihoodOptions extends RunOptions {
+  /** The predicates to predict. Default: all. */
+  readonly query?: readonly string[];
+  /** Count every predicate equally, however many atoms it has (Kok and Domingos 2005). */
+  readonly perPredicate?: boolean;
+  /** Predict only the atoms that a fact lists, as true or as false. */
+  readonly listedOnly?: boolean;
+  /** Count the data's violations of hard formulas, instead of refusing them. */
+  readonly skipViolations?: boolean;
+  /** The standard deviation of the Gaussian prior, or Infinity for none. One for all, or one for each rule. Default 3. */
+  readonly priorDeviation?: PerWeight;
+  /** Centre the prior on the model's weights, not on 0. */
+  readonly priorMeans?: boolean;
+  /** The penalty for each unit of a weight's size. One for all, or one for each rule. Default 0. */
+  readonly l1?: PerWeight;
+  /** Default 1000. */
+  readonly iterations?: number;
+}
+
+export interface PseudoLikelihoodFit {
+  readonly model: Model;
+  /** The negative pseudo-log-likelihood plus the prior's penalty. */
+  readonly objective: number;
+  readonly iterations: number;
+  readonly converged: boolean;
+  readonly parameters: number;
+  readonly violations: number;
+  readonly notes: string[];
+}
+
+export interface PseudoLogLikelihood {
+  /** The sum over predicates of their means: the weighted pseudo-log-likelihood. */
+  readonly sumOfMeans: number;
+  readonly total: number;
+  /** For each predicate with a known variable, the mean of log P(variable | all others), and their number. */
+  readonly predicates: ReadonlyMap<string, { readonly mean: number; readonly count: number }>;
+}
+
+interface Counted {
+  readonly matrix: DifferenceMatrix;
+  readonly parameters: Parameters;
+  /** The number of known variables, by target. */
+  readonly known: Float64Array;
+  readonly violations: number;
+  readonly sampled: ReadonlySet<string>;
+  readonly complete: boolean;
+}
+
+function countWorlds(model: Model, worlds: Iterable<Database>, options: RowOptions & RunOptions): Counted {
+  const builder = new MatrixBuilder();
+  const known = new Float64Array(targetsOf(model, options.query).length);
+  const sampled = new Set<string>();
+  let state: { world: IndexedWorld; counter: ModelCounter } | undefined;
+  const start = (symbols: Symbols): NonNullable<typeof state> => {
+    const world = new IndexedWorld(model, symbols);
+    return { world, counter: new ModelCounter(model, world, options.skipViolations) };
+  };
+  let [violations, done, complete] = [0, 0, true];
+  for (const database of worlds) {
+    complete = !options.signal?.aborted;
+    if (!complete) break;
+    state ??= start(database.symbols);
+    const rows = new Rows(model, state.world, [database], options);
+    const report = (rule: number): void =>
+      options.onProgress?.({ phase: "counting", done, detail: `formula ${rule + 1} of ${model.rules.length}` });
+    builder.add(rows, state.counter.columns(rows, 0, report));
+    for (const { target, falseWeight } of rows.blocks) {
+      known[target] += rows.known[target];
+      if (falseWeight > 1) sampled.add(rows.targets[target].declaration.name);
+    }
+    violations += rows.violations;
+    done++;
+  }
+  const { counter } = state ?? start(new Symbols());
+  violations += counter.violations;
+  return { matrix: builder.build(), parameters: counter.parameters, known, violations, sampled, complete };
+}
+
+/** Weights under which every predicate counts equally, scaled to leave the number of variables as it is. */
+export function equalShares(known: Float64Array): Float64Array {
+  const present = known.filter((count) => count > 0);
+  const mean = present.reduce((sum, count) => sum + count, 0) / present.length;
+  return known.map((count) => (count > 0 ? mean / count : 0));
+}
+
+/** Minimises the loss over a matrix plus the prior, from the model's weights. */
+export function fitCounted(
+  model: Model,
+  { matrix, parameters, known }: Pick<Counted, "matrix" | "parameters" | "known">,
+  options: PseudoLikelihoodOptions,
+): Minimum {
+  const loss = new LogisticLoss(matrix, options.perPredicate ? equalShares(known) : known.map(() => 1));
+  const { priorDeviation = DEVIATION, l1 = 0 } = options;
+  const byParameter = (value: PerWeight): number[] =>
+    parameters.rule.map((rule) => (typeof value === "number" ? value : value[rule]));
+  if (!byParameter(priorDeviation).every((value) => value > 0))
+    throw new OptionError("the prior's deviation must be above 0");
+  if (!byParameter(l1).every((value) => value >= 0 && value < Infinity))
+    throw new OptionError("the L1 penalty must be a number, at least 0");
+  return minimize((weights, gradient) => loss.evaluate(weights, gradient), parameters.given, {
+    l1: byParameter(l1),
+    l2: byParameter(priorDeviation).map((deviation) => deviation ** -2),
+    mean: options.priorMeans ? parameters.given : 0,
+    sign: byParameter(model.rules.map((rule) => rule.sign ?? 0)),
+    fixed: byParameter(model.rules.map((rule) => (rule.fixed ? 1 : 0))),
+    curvature: () => loss.curvature(parameters.rule.length),
+    maxIterations: options.iterations,
+    signal: options.signal,
+    onProgress: options.onProgress,
+  });
+}
+
+/** Fits the weights of a model to some closed worlds, which are read once. It adds no formulas. */
+export function fitPseudoLikelihood(
+  model: Model,
+  worlds: Iterable<Database>,
+  options: PseudoLikelihoodOptions = {},
+): PseudoLikelihoodFit {
+  const counted = countWorlds(model, worlds, options);
+  const { parameters, violations, sampled, complete } = counted;
+  const minimum = fitCounted(model, counted, options);
+  return {
+    model: parameters.toModel(minimum.weights),
+    objective: minimum.value,
+    iterations: minimum.iterations,
+    converged: complete && minimum.converged,
+    parameters: parameters.rule.length,
+    violations,
+    notes: [...sampled].map((name) => `\`${name}\` has millions of false atoms, so a weighted sample stands for them`),
+  };
+}
+
+/** The exact pseudo-log-likelihood of a weighted model on one closed world, with no prior. */
+export function pseudoLogLikelihood(
+  model: Model,
+  world: Database,
+  { query, listedOnly }: Pick<PseudoLikelihoodOptions, "query" | "listedOnly"> = {},
+): PseudoLogLikelihood {
+  const unweighted = model.rules.find((rule) => !rule.hard && rule.weight === undefined && rule.table === undefined);
+  if (unweighted) throw new InputError("this formula has no weight", unweighted.location);
+  const { matrix, parameters, known } = countWorlds(model, [world], { query, listedOnly, maxRows: Infinity });
+  const loss = new LogisticLoss(matrix, new Float64Array(known.length).fill(1));
+  const total = -loss.evaluate(Float64Array.from(parameters.given));
+  const predicates = new Map<string, { mean: number; count: number }>();
+  let sumOfMeans = 0;
+  for (const [index, { declaration }] of targetsOf(model, query).entries()) {
+    if (known[index] === 0) continue;
+    const mean = -loss.groupLoss[index] / known[index];
+    predicates.set(declaration.name, { mean, count: known[index] });
+    sumOfMeans += mean;
+  }
+  return { sumOfMeans, total, predicates };
+}

@@ -1,0 +1,32 @@
+import { TooLargeError } from "@markov-logic/graph";
+import { TupleSet, withRoom } from "@markov-logic/logic-core";
+
+const MAX_TUPLES = 2 ** 25;
+
+/** Sums of numbers, by tuple. */
+export class Tally {
+  readonly tuples: TupleSet;
+  /** The tuple that `add` reads. */
+  readonly key: Int32Array;
+  sums = new Float64Array(16);
+
+  constructor(arity: number) {
+    this.tuples = new TupleSet(arity);
+    this.key = new Int32Array(arity);
+  }
+
+  add(amount: number): void {
+    const row = this.tuples.add(this.key);
+    if (row >= this.sums.length) {
+      if (row >= MAX_TUPLES) throw new TooLargeError(`a formula has over ${MAX_TUPLES} different count differences`);
+      this.sums = withRoom(this.sums, row + 1);
+    }
+    this.sums[row] += amount;
+  }
+
+  /** The sum for the tuple that begins at `data[start]`. */
+  get(data: ArrayLike<number>, start: number): number {
+    const row = this.tuples.find(data, start);
+    return row < 0 ? 0 : this.sums[row];
+  }
+}
