@@ -1,5 +1,14 @@
 import { enumerate, factorGraphs } from "@markov-logic/backend-kit";
-import { FactorGraphBuilder, FlipState, IndexSet, isFeasible, not, Random, score } from "@markov-logic/graph";
+import {
+  FactorGraphBuilder,
+  FlipState,
+  IndexSet,
+  isFeasible,
+  type MapState,
+  not,
+  Random,
+  score,
+} from "@markov-logic/graph";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { localSearch } from "../src/index.js";
@@ -11,10 +20,15 @@ test("finds the optimum of small graphs, and claims no more than is true", () =>
   fc.assert(
     fc.property(factorGraphs({ maxVariables: 8, maxFeatures: 14 }), ({ graph, weights }) => {
       const truth = enumerate(graph, weights);
-      const found = localSearch(graph, weights).map();
+      let found: MapState;
+      try {
+        found = localSearch(graph, weights).map();
+      } catch (error) {
+        return void expect([error.name, truth.feasible]).toEqual(["InfeasibleError", false]);
+      }
       expect(found.feasible).toBe(truth.feasible);
       expect(found.feasible).toBe(isFeasible(graph, found.assignment));
-      expect(found.score).toBe(score(graph, weights, found.assignment));
+      expect(found.score).toBeCloseTo(score(graph, weights, found.assignment), 9);
       if (!truth.feasible) return void expect(found.proven).toBe(false);
       expect(found.score).toBeCloseTo(truth.bestScore, 8);
       expect(found.bound).toBeGreaterThan(truth.bestScore - 1e-8);

@@ -1,17 +1,19 @@
 // Local search for MAP, in the line of Kautz, Selman and Jiang's MaxWalkSAT. See portfolio.ts for its moves.
 
 import {
+  type Assignment,
   condition,
   type FactorGraph,
   type MapBackend,
   type MapSolver,
   type MapState,
   Random,
-  restrict,
+  type Rewriting,
   type SolveRequest,
   score,
   type Weights,
 } from "@markov-logic/graph";
+import { simplifications } from "../exact/simplify.js";
 import { graphCut } from "./graph-cut.js";
 import { portfolio } from "./portfolio.js";
 import { Search } from "./search.js";
@@ -31,14 +33,16 @@ export function localSearch(graph: FactorGraph, weights: Weights): MapSolver {
   let current = { graph, weights };
   return {
     map(request: SolveRequest = {}): MapState {
-      const weights = request.weights ?? current.weights;
-      if (request.clamp === undefined) return solve(current.graph, weights, request);
-      const rest = condition(current.graph, weights, request.clamp);
-      const found = solve(rest.graph, rest.weights, {
-        ...request,
-        start: request.start && restrict(current.graph, rest, request.start),
-      });
-      return { ...found, assignment: rest.assignment(found.assignment) };
+      const given = { graph: current.graph, weights: request.weights ?? current.weights };
+      const steps: Rewriting[] = request.clamp ? [condition(given.graph, given.weights, request.clamp)] : [];
+      // Atoms that hard features tie together or make exclusive can then change in one flip.
+      if (given.graph.hard.includes(1)) steps.push(...simplifications(steps[0] ?? given));
+      let start = request.start;
+      for (const [index, step] of steps.entries()) start &&= carry((steps[index - 1] ?? given).graph, step, start);
+      const { graph, weights } = steps.at(-1) ?? given;
+      const found = solve(graph, weights, { ...request, start });
+      if (steps.length === 0) return found;
+      return { ...found, assignment: steps.reduceRight((values, step) => step.assignment(values), found.assignment) };
     },
     addFactors(graph: FactorGraph, weights: Weights): void {
       current = { graph, weights };
@@ -46,10 +50,28 @@ export function localSearch(graph: FactorGraph, weights: Weights): MapSolver {
   };
 }
 
+/** The state of a rewritten graph that agrees most with a state of the original, which need not be feasible. */
+function carry(original: FactorGraph, { graph, reweigh }: Rewriting, assignment: Assignment): Assignment {
+  const slots = new Float64Array(original.slotVariable.length);
+  for (let variable = 0; variable < assignment.length; variable++)
+    slots[original.slotStart[variable] + assignment[variable]] = 1;
+  const votes = reweigh({ slots, features: new Float64Array(original.featureCount), offset: 0 }).slots;
+  return favourites(graph, votes);
+}
+
+/** The value of each variable that has the greatest weight. */
+function favourites({ variableCount, slotStart }: FactorGraph, slots: Float64Array): Assignment {
+  return new Int32Array(variableCount).map((_, variable) => {
+    let best = slotStart[variable];
+    for (let slot = best + 1; slot < slotStart[variable + 1]; slot++) if (slots[slot] > slots[best]) best = slot;
+    return best - slotStart[variable];
+  });
+}
+
 function solve(graph: FactorGraph, weights: Weights, request: SolveRequest): MapState {
   const size = graph.inputs.length + graph.slotVariable.length;
   const budget = request.budget ?? Math.max(1.5e8, 100 * size);
-  const patience = request.budget ?? Math.min(300 * size, 1e7 + 20 * size);
+  const patience = request.budget ?? Math.min(300 * size + 20 * graph.slotVariable.length ** 2, 1e7 + 20 * size);
   const search = new Search(graph, weights, Random.seeded(request.seed), budget, request.signal);
   if (request.start) search.moveTo(request.start);
   search.record();
@@ -66,13 +88,8 @@ function solve(graph: FactorGraph, weights: Weights, request: SolveRequest): Map
 /** The score of a state that pleases every variable and every feature at once, which none can beat. */
 function everyReward(graph: FactorGraph, weights: Weights): number {
   let total = weights.offset;
-  for (let variable = 0; variable < graph.variableCount; variable++) {
-    let most = -Infinity;
-    for (let slot = graph.slotStart[variable]; slot < graph.slotStart[variable + 1]; slot++) {
-      most = Math.max(most, weights.slots[slot]);
-    }
-    total += most;
-  }
+  for (const [variable, value] of favourites(graph, weights.slots).entries())
+    total += weights.slots[graph.slotStart[variable] + value];
   for (let feature = 0; feature < graph.featureCount; feature++) {
     if (!graph.hard[feature]) total += Math.max(0, weights.features[feature]);
   }
