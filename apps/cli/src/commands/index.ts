@@ -5,7 +5,9 @@ type Entry = readonly [name: string, summary: string, load: () => Promise<Comman
 /** Every command, in the order that help lists them. Only the one that is run gets loaded. */
 export const commands: readonly Entry[] = [
   // inference
+  ["infer", "the probability of each query atom, or the most probable world", () => import("./infer.js")],
   // checking and converting
+  ["check", "check a model and estimate the size of its ground network", () => import("./check.js")],
   // learning
   ["learn", "learn the weights of a model", () => import("./learn.js")],
   // role labelling

@@ -1,0 +1,29 @@
+// `--method some-package`: a contributor's backend. Only the command line does this, so that no library call or model
+// file can ever cause code to be loaded.
+
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { MapBackend, MarginalBackend } from "@markov-logic/graph";
+import { didYouMean, OptionError } from "@markov-logic/logic-core";
+import { methodNames } from "@markov-logic/mln";
+import { resolve } from "import-meta-resolve";
+
+/** The default export of a package, or of a `./file`, as a module in the user's directory would import it. */
+export async function importBackend(name: string): Promise<MarginalBackend | MapBackend> {
+  const module = await import(locate(name));
+  // A CommonJS module compiled from `export default` nests it once more.
+  const backend = [module.default, module.default?.default].find((each) => typeof each?.prepare === "function");
+  if (backend === undefined) throw new OptionError(`${name} does not have a backend as its default export`);
+  return backend;
+}
+
+function locate(name: string): string {
+  try {
+    return resolve(name, pathToFileURL(join(process.cwd(), "/")).href);
+  } catch {
+    const known = methodNames();
+    throw new OptionError(
+      `--method ${name} is not one of ${known.join(", ")}, nor a package installed here${didYouMean(name, known)}`,
+    );
+  }
+}

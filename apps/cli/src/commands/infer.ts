@@ -1,0 +1,79 @@
+import { OptionError } from "@markov-logic/logic-core";
+import {
+  checkInferOptions,
+  GroundingStoppedError,
+  infer,
+  isMethodName,
+  MapResult,
+  type MarginalResult,
+  methodNames,
+} from "@markov-logic/mln";
+import type { Command } from "commander";
+import { answerJson, answerLines } from "../answer-text.js";
+import { defineProblemFlags, loadProblem, type ProblemFlags } from "../inputs.js";
+import { positiveNumber } from "../shell/arguments.js";
+import type { Session } from "../shell/session.js";
+import { Status } from "../shell/status.js";
+
+interface Flags extends ProblemFlags {
+  readonly result?: string;
+  readonly map?: boolean;
+  readonly method: string;
+  readonly tolerance?: number;
+  readonly budget?: number;
+  readonly cuttingPlanes?: boolean;
+}
+
+export function define(command: Command): void {
+  defineProblemFlags(command)
+    .option("-r, --result <file>", "write the answers here, not to stdout")
+    .option("--map", "find the most probable world, in place of probabilities")
+    .option("--method <name>", `${methodNames().join(", ")}, or a backend's package`, "auto")
+    .option("--tolerance <error>", "sample until no standard error is above this (default: 0.005)", positiveNumber)
+    .option("--budget <work>", "a limit on work, in the method's own unit", positiveNumber)
+    .option("--cutting-planes", "with --map: ground formulas only where they are violated (default: the largest)")
+    .option("--no-cutting-planes", "with --map: ground every formula in full");
+}
+
+export async function run(session: Session, flags: Flags): Promise<number> {
+  if (!flags.query && !flags.queryFile) throw new OptionError("say what to infer, with -q or -f");
+  const { map, tolerance, budget, cuttingPlanes } = flags;
+  const method = isMethodName(flags.method)
+    ? flags.method
+    : await (await import("../backend-package.js")).importBackend(flags.method);
+  const options = { map, method, tolerance, budget, cuttingPlanes };
+  checkInferOptions(options);
+  const problem = loadProblem(session, flags);
+  let result: MarginalResult | MapResult;
+  try {
+    result = await infer({ ...problem, ...options, ...session.run });
+  } catch (error) {
+    if (!(error instanceof GroundingStoppedError)) throw error;
+    session.note(`unfinished: ${error.message}`);
+    return Status.unfinished;
+  }
+
+  session.note(`open: ${result.openPredicates.join(", ") || "none"}`);
+  const methods = result.methods.map(({ name, variables }) => `${name} (${variables} variables)`);
+  if (methods.length > 0) session.note(`method: ${methods.join(", ")}`);
+  if (result instanceof MapResult && result.lazyRules.length > 0) {
+    const lines = result.lazyRules.map((rule) => problem.model.rules[rule].location?.line ?? `rule ${rule + 1}`);
+    session.note(`cutting planes: line ${lines.join(", ")}`);
+  }
+  const verdict = result instanceof MapResult ? mapVerdict(result) : marginalVerdict(result);
+  if (verdict) session.note(verdict);
+  await session.write(flags.result, session.json ? answerJson(result) : answerLines(result));
+  return result.converged ? Status.done : Status.unfinished;
+}
+
+function mapVerdict({ score, bound, proven, feasible }: MapResult): string {
+  if (!feasible) return "unfinished: no world that keeps every hard formula was found; this one breaks some";
+  const round = (value: number): number => Number(value.toFixed(6));
+  return `score: ${round(score)}, ${proven ? "proven optimal" : "not proven"}${proven || bound === undefined ? "" : `, bound ${round(bound)}`}`;
+}
+
+function marginalVerdict(result: MarginalResult): string | undefined {
+  if (!result.converged) return "unfinished: the run ended before it converged, so these probabilities may be wrong";
+  const { largestStandardError: error } = result;
+  return error > 0 ? `largest standard error: ${error.toPrecision(2)}` : undefined;
+}

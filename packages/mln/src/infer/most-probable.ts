@@ -1,0 +1,42 @@
+import type { MapBackend, MapSolver } from "@markov-logic/graph";
+import { Grounder } from "../ground/index.js";
+import { autoMap, type MethodUse } from "../map/auto.js";
+import { cuttingPlanes, type Solve } from "../map/cutting-planes.js";
+import { findsFeasible } from "../map/feasibility.js";
+import { lazyRules } from "../map/lazy-rules.js";
+import { mapBackend, prepare, soleUse } from "./backends.js";
+import type { InferOptions, MapMethod } from "./options.js";
+import type { Problem } from "./problem.js";
+import { MapResult } from "./results.js";
+
+/** Finds the most probable values of all open atoms together. */
+export async function inferMap(problem: Problem, options: InferOptions): Promise<MapResult> {
+  const { model, evidence } = problem;
+  const { seed, signal, onProgress, budget, executor } = options;
+  const method = (options.method ?? "auto") as MapMethod | MapBackend;
+  const request = { seed, signal, onProgress, budget };
+  const whole = { ...problem.options, complete: true };
+  const lazy = lazyRules(new Grounder(model, whole).estimate(evidence), options.cuttingPlanes);
+  const network = new Grounder(model, { ...whole, lazy }).ground(evidence);
+
+  const backend = method === "auto" ? undefined : await mapBackend(method);
+  let methods: readonly MethodUse[] = [];
+  let solver: MapSolver | undefined;
+  const solve: Solve = async (start) => {
+    const { graph, weights } = network;
+    if (backend === undefined) {
+      const found = await autoMap(graph, weights, { ...request, start, executor });
+      methods = found.methods;
+      return found;
+    }
+    methods = soleUse(backend, network);
+    if (solver?.addFactors && backend.capabilities.addedFactors) solver.addFactors(graph, weights);
+    else solver = await prepare(backend, "map", network);
+    const found = solver.map({ ...request, start: backend.capabilities.warmStart ? start : undefined });
+    // A search cannot tell a contradiction from bad luck.
+    if (!found.feasible) await findsFeasible(graph, request);
+    return found;
+  };
+  const state = lazy.length > 0 ? await cuttingPlanes(network, solve, request) : await solve();
+  return new MapResult(model, network, state, methods, lazy);
+}

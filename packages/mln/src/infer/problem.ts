@@ -1,0 +1,66 @@
+// A question as a user puts it, read into the parsed model, evidence and query that grounding takes.
+
+import type { RunOptions } from "@markov-logic/graph";
+import {
+  Database,
+  type Dialect,
+  type Formula,
+  type Model,
+  OptionError,
+  parseDatabase,
+  parseModel,
+  parseQueries,
+  printFormula,
+} from "@markov-logic/logic-core";
+import type { GroundOptions } from "../ground/index.js";
+
+/** A model, one world's evidence, and what is asked about it. */
+export interface ProblemOptions extends RunOptions {
+  /** The text of a `.mln` file, or a parsed model. */
+  readonly model: string | Model;
+  /** The text of a `.db` file, or a database. */
+  readonly evidence?: string | Database;
+  /** Predicates and atom patterns: `"Smokes,Cancer"`, `["Friends(Anna, y)"]`. */
+  readonly query: string | readonly (string | Formula)[];
+  /** Predicates whose unlisted atoms are unknown. */
+  readonly open?: readonly string[];
+  /** Predicates whose unlisted atoms are false. */
+  readonly closed?: readonly string[];
+  /** Only the query atoms that the evidence lists are unknown, whatever it says of them. The rest are false. */
+  readonly listedOnly?: boolean;
+  /** Gives the model the meaning that it has in another tool. */
+  readonly dialect?: Dialect;
+}
+
+/** Everything that `ground` takes. */
+export interface Problem {
+  readonly model: Model;
+  readonly evidence: Database;
+  readonly options: GroundOptions;
+}
+
+/** Parses whatever was given as text. */
+export function readProblem(given: ProblemOptions): Problem {
+  const { open, closed, listedOnly, signal, onProgress } = given;
+  const model = readModel(given);
+  const { evidence = new Database() } = given;
+  const query = [given.query ?? []]
+    .flat()
+    .flatMap((item) => (typeof item === "string" ? parseQueries(item, model, { file: "<query>" }) : item))
+    .map((item) => {
+      if (typeof item === "string" || item.kind === "atom") return item;
+      throw new OptionError(`the query ${printFormula(item)} is neither a predicate nor an atom`);
+    });
+  return {
+    model,
+    evidence: typeof evidence === "string" ? parseDatabase(evidence, model, { file: "<evidence>" }) : evidence,
+    options: { query, open, closed, listedOnly, signal, onProgress },
+  };
+}
+
+function readModel({ model, dialect }: ProblemOptions): Model {
+  if (typeof model === "string") return parseModel(model, { file: "<model>", dialect });
+  if (!(model?.predicates instanceof Map)) throw new OptionError("model must be the text of a model, or a parsed one");
+  if (dialect === undefined || dialect === model.dialect) return model;
+  throw new OptionError("a dialect changes how text is read, so give it to the parser when the model is parsed first");
+}

@@ -1,0 +1,153 @@
+// What `infer` returns. A result keeps the network's arrays, and makes an object for an atom only when asked.
+
+import { type MapState, type Marginals, TRUE } from "@markov-logic/graph";
+import { InputError, type Model, parseFormula } from "@markov-logic/logic-core";
+import type { GroundNetwork, QueryAtoms } from "../ground/index.js";
+import type { MethodUse } from "../map/auto.js";
+
+/** A ground atom, whole and in parts. */
+export interface AtomName {
+  /** As the command line prints it: `Friends(Anna,Bob)`. */
+  readonly atom: string;
+  readonly predicate: string;
+  readonly args: readonly string[];
+}
+
+/** One entry for each query atom that the evidence leaves unknown, and how they were reached. */
+export abstract class Answers<Value> implements Iterable<AtomName & Value> {
+  readonly size: number;
+  /** The predicates whose unlisted atoms were unknown. */
+  readonly openPredicates: readonly string[];
+  /** The size of the ground network. */
+  readonly network: { readonly variables: number; readonly features: number };
+
+  readonly #model: Model;
+  readonly #ground: GroundNetwork;
+  readonly #atoms: QueryAtoms;
+  #asked: Set<number> | undefined;
+
+  protected constructor(
+    model: Model,
+    ground: GroundNetwork,
+    readonly methods: readonly MethodUse[],
+    /** False if the run ended before the accuracy asked for or, for MAP, before it found a possible world. */
+    readonly converged: boolean,
+  ) {
+    this.#model = model;
+    this.#ground = ground;
+    this.#atoms = ground.answers();
+    this.size = this.#atoms.size;
+    this.openPredicates = ground.openPredicates;
+    this.network = { variables: ground.graph.variableCount, features: ground.graph.featureCount };
+  }
+
+  *[Symbol.iterator](): Iterator<AtomName & Value> {
+    const atoms = this.#atoms;
+    for (let at = 0; at < atoms.size; at++) {
+      const name = { atom: atoms.text(at), predicate: atoms.predicate(at), args: atoms.args(at) };
+      yield Object.assign(name, this.valueAt(atoms.literals[at]));
+    }
+  }
+
+  toJSON(): object {
+    return { ...this, atoms: [...this] };
+  }
+
+  protected get literals(): Int32Array {
+    return this.#atoms.literals;
+  }
+
+  protected abstract valueAt(literal: number): Value;
+
+  protected literalOf(text: string): number {
+    const atom = parseFormula(text, this.#model);
+    const args = atom.kind === "atom" ? atom.args : [];
+    if (atom.kind !== "atom" || args.some(({ kind }) => kind !== "constant")) {
+      throw new InputError(`${text} is not a ground atom`);
+    }
+    const names = args.map(({ name }) => name);
+    const { atoms } = this.#ground;
+    const stranger = names.find((name) => atoms.symbols.find(name) < 0);
+    if (stranger !== undefined) throw new InputError(`neither the model nor the evidence has the constant ${stranger}`);
+    const literal = atoms.literal(atom.predicate, names);
+    this.#asked ??= new Set(this.literals);
+    if (literal >= 0 && !this.#asked.has(literal)) throw new InputError(`${text} was not in the query`);
+    return literal;
+  }
+}
+
+/** The probability of each query atom. */
+export class MarginalResult extends Answers<{ readonly probability: number; readonly standardError: number }> {
+  /** The logarithm of the summed weight of all possible worlds, where it was asked for and is exact. */
+  readonly logPartition?: number;
+  /** Over the query atoms. It is 0 where nothing was sampled. */
+  readonly largestStandardError: number;
+  readonly #marginals: Marginals;
+
+  constructor(model: Model, ground: GroundNetwork, marginals: Marginals, methods: readonly MethodUse[]) {
+    super(model, ground, methods, marginals.converged);
+    this.#marginals = marginals;
+    const error = (literal: number): number => (literal < 0 ? 0 : (marginals.standardErrors?.[literal >> 1] ?? 0));
+    this.largestStandardError = this.literals.reduce((most, literal) => Math.max(most, error(literal)), 0);
+    if (marginals.logPartition !== undefined) this.logPartition = marginals.logPartition;
+  }
+
+  /** The probability of one atom, such as `"Cancer(Anna)"`. It is 1 or 0 where the evidence gives the atom. */
+  probability(atom: string): number {
+    return this.valueAt(this.literalOf(atom)).probability;
+  }
+
+  protected valueAt(literal: number): { probability: number; standardError: number } {
+    if (literal < 0) return { probability: Number(literal === TRUE), standardError: 0 };
+    const { slots, standardErrors } = this.#marginals;
+    return { probability: slots[literal >> 1], standardError: standardErrors?.[literal >> 1] ?? 0 };
+  }
+}
+
+/** The most probable world that was found. */
+export class MapResult extends Answers<{ readonly value: boolean }> {
+  /** The sum, over the formulas, of weight times number of true groundings. */
+  readonly score: number;
+  /** No possible world scores more. */
+  readonly bound?: number;
+  readonly proven: boolean;
+  /** Whether the world keeps every hard formula. */
+  readonly feasible: boolean;
+  /** The rules, by position in the model, that cutting planes grounded only where they were violated. */
+  readonly lazyRules: readonly number[];
+  readonly #active: Uint8Array;
+
+  constructor(
+    model: Model,
+    ground: GroundNetwork,
+    state: MapState,
+    methods: readonly MethodUse[],
+    lazyRules: readonly number[],
+  ) {
+    super(model, ground, methods, state.feasible);
+    this.score = state.score;
+    this.bound = state.bound;
+    this.proven = state.proven;
+    this.feasible = state.feasible;
+    this.lazyRules = lazyRules;
+    const { slotStart, slotVariable } = ground.graph;
+    this.#active = new Uint8Array(slotVariable.length);
+    for (let at = 0; at < state.assignment.length; at++) this.#active[slotStart[at] + state.assignment[at]] = 1;
+  }
+
+  /** Whether one atom, such as `"Cancer(Anna)"`, is true in the world. */
+  isTrue(atom: string): boolean {
+    return this.valueAt(this.literalOf(atom)).value;
+  }
+
+  /** The query atoms that are true in the world and not given by the evidence. */
+  trueAtoms(): string[] {
+    const found: string[] = [];
+    for (const { atom, value } of this) if (value) found.push(atom);
+    return found;
+  }
+
+  protected valueAt(literal: number): { value: boolean } {
+    return { value: literal < 0 ? literal === TRUE : this.#active[literal >> 1] === 1 };
+  }
+}

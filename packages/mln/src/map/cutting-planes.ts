@@ -1,0 +1,42 @@
+// Riedel's cutting plane inference: solve with some rules left out, ground them only where the answer violates them,
+// and solve again.
+//
+// Invariant: a grounding that is left out is scored as if satisfied. So each round's bound holds for the whole network,
+// and a state that violates nothing left out has its true score.
+
+import type { Assignment, MapState, RunOptions } from "@markov-logic/graph";
+import type { GroundNetwork } from "../ground/index.js";
+
+/** Solves the network as it now stands. */
+export type Solve = (start?: Assignment) => Promise<MapState>;
+
+const MOST_ROUNDS = 200;
+/** An early answer can violate nearly every grounding. A part of them is usually enough to move the next one away. */
+const FIRST_LIMIT = 100_000;
+
+/** The best state over all rounds, with its score in the whole network. */
+export async function cuttingPlanes(
+  network: GroundNetwork,
+  solve: Solve,
+  { signal, onProgress }: RunOptions,
+): Promise<MapState> {
+  let best: MapState | undefined;
+  let bound = Infinity;
+  let start: Assignment | undefined;
+  for (let round = 1, total = 0; ; round++) {
+    const state = await solve(start);
+    bound = Math.min(bound, state.proven ? state.score : (state.bound ?? Infinity));
+    const limit = Math.max(FIRST_LIMIT, total);
+    const { added, cost, hard } = network.addViolated(state.assignment, limit);
+    // Where the limit cut the search short, the state has not been checked and cannot stand as an answer.
+    const judged = { ...state, score: state.score - cost, feasible: state.feasible && hard === 0 && added < limit };
+    if (added === 0 && state.proven) return { ...judged, bound: judged.score };
+    if (!best?.feasible || (judged.feasible && judged.score > best.score)) best = judged;
+    total += added;
+    onProgress?.({ phase: "cutting planes", done: round, detail: `${total} groundings added`, value: best.score });
+    if (added === 0 || signal?.aborted || round === MOST_ROUNDS) {
+      return { ...best, proven: false, bound: Number.isFinite(bound) ? bound : undefined };
+    }
+    start = state.assignment;
+  }
+}

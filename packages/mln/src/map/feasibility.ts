@@ -1,0 +1,20 @@
+// Whether any state satisfies the hard features, as a MAP problem with no weights. A sampler or belief propagation may
+// return numbers for a graph that has no such state, so they are not trusted to notice.
+
+import { type FactorGraph, type RunOptions, subgraph } from "@markov-logic/graph";
+import { autoMap } from "./auto.js";
+
+/** Whether a feasible state was found. Throws `InfeasibleError` where it proves that there is none. */
+export async function findsFeasible(graph: FactorGraph, { seed, signal }: RunOptions): Promise<boolean> {
+  if (!graph.hard.includes(1)) return true;
+  const features: number[] = [];
+  for (let feature = 0; feature < graph.featureCount; feature++) if (graph.hard[feature]) features.push(feature);
+  const none = {
+    slots: new Float64Array(graph.slotVariable.length),
+    features: new Float64Array(graph.featureCount),
+    offset: 0,
+  };
+  const variables = new Int32Array(graph.variableCount).map((_, variable) => variable);
+  const hard = subgraph(graph, none, variables, Int32Array.from(features));
+  return (await autoMap(hard.graph, hard.weights, { seed, signal })).feasible;
+}
