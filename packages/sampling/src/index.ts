@@ -1,7 +1,11 @@
 import type { Job } from "@markov-logic/graph";
 import { chainJob } from "./driver/job.js";
 
+export { Random } from "@markov-logic/graph";
 export * from "./marginals.js";
+export * from "./markov-chain.js";
+export * from "./metropolis-hastings.js";
+export * from "./monte-carlo.js";
 export * from "./persistent-chains.js";
 
 /** The jobs that an executor must know to spread this package's work. */

@@ -10,7 +10,7 @@ import {
   valueCount,
   type Weights,
 } from "@markov-logic/graph";
-import { repair } from "./driver/starts.js";
+import { moveTo, repair } from "./driver/feasible.js";
 import { GibbsKernel, tuneRates } from "./kernels/gibbs.js";
 import type { Tally } from "./kernels/kernel.js";
 import { emptyTally, slotMeans, stepCounter } from "./kernels/tally.js";
@@ -60,8 +60,8 @@ export class PersistentChains {
         return (walker.reserved[variable] ? clamp : start)?.[variable] ?? random.below(valueCount(graph, variable));
       });
       kernel.init([values], { rates: [], ladder: [1] });
-      repair(walker, random, walker.state.work + REPAIR_WORK);
-      if (walker.state.broken.size > 0) throw new InfeasibleError("found no state that satisfies the hard constraints");
+      if (!repair(walker, random, REPAIR_WORK))
+        throw new InfeasibleError("found no state that satisfies the hard constraints");
       if (graph.hard.includes(1)) {
         kernel.init(kernel.states(), { rates: [], ladder: [1] });
         for (let sweep = 0; sweep < TUNING_SWEEPS; sweep++) kernel.step(random, this.discarded);
@@ -71,6 +71,17 @@ export class PersistentChains {
     });
   }
 
+  /** The present state of each chain. */
+  states(): Assignment[] {
+    return this.chains.flatMap(({ kernel }) => kernel.states());
+  }
+
+  /** Moves each chain to its entry in `states`, which must satisfy the hard features and the clamp. */
+  restart(states: readonly Assignment[]): void {
+    for (const [chain, { kernel }] of this.chains.entries()) moveTo(kernel.walker, states[chain]);
+  }
+
+  /** Changes the weights and keeps the states. */
   setWeights(weights: Weights): void {
     for (const { kernel } of this.chains) kernel.walker.state.setWeights(weights);
   }

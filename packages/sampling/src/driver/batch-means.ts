@@ -54,7 +54,7 @@ function addSquares(sums: Float64Array, batch: Batch, centre: Batch): void {
   }
 }
 
-/** Estimates probabilities from two or more chains. */
+/** Estimates every quantity from two or more chains. */
 export function summarise(chains: readonly (readonly Batch[])[]): Summary {
   const pooled = chains.map(pool);
   const all = pool(pooled);
@@ -80,17 +80,29 @@ export function summarise(chains: readonly (readonly Batch[])[]): Summary {
       variance = between[at];
       disagreement = Math.max(disagreement, Math.sqrt(variance));
     }
-    // An event that was never seen may still have a probability of about one in the length of the run.
-    errors[at] = Math.min(0.5, Math.sqrt(variance + 1 / (steps * steps)));
+    errors[at] = Math.sqrt(variance);
   }
   return { steps, means, errors, between, disagreement };
+}
+
+/** As `summarise`. An event that was never seen may still have a probability of about one in the length of the run. */
+export function summariseProbabilities(chains: readonly (readonly Batch[])[]): Summary {
+  const summary = summarise(chains);
+  const { errors, steps } = summary;
+  for (let at = 0; at < errors.length; at++) errors[at] = Math.min(0.5, Math.sqrt(errors[at] ** 2 + 1 / steps ** 2));
+  return summary;
+}
+
+/** The ratio of the spread of all draws to that within a chain, from the variance of all and of the chains' means. */
+export function rHat(total: number, between: number): number {
+  return between <= 1e-24 || total === 0 ? 1 : Math.sqrt(total / Math.max(0, total - between));
 }
 
 /** R-hat and the effective sample size of each probability, taken as the mean of a 0/1 quantity. */
 export function diagnose({ means, errors, between }: Summary): { rHat: Float64Array; effectiveSamples: Float64Array } {
   const variances = means.map((mean) => Math.max(0, mean * (1 - mean)));
   return {
-    rHat: variances.map((total, at) => (total < 1e-12 ? 1 : Math.sqrt(total / Math.max(0, total - between[at])))),
+    rHat: variances.map((total, at) => rHat(total, between[at])),
     effectiveSamples: variances.map((total, at) => total / errors[at] ** 2),
   };
 }

@@ -6,7 +6,7 @@ import { tuneRates } from "../kernels/gibbs.js";
 import type { Plan, Tally, Tuning } from "../kernels/kernel.js";
 import { slotMeans } from "../kernels/tally.js";
 import { FIRST_LADDER, tuneLadder } from "../kernels/tempering.js";
-import { type Batch, extend, type Summary, summarise } from "./batch-means.js";
+import { type Batch, extend, type Summary, summariseProbabilities } from "./batch-means.js";
 import { correctionWork, luckRemover } from "./control-variates.js";
 import type { LegResult, Rounds } from "./job.js";
 
@@ -114,7 +114,7 @@ export class Chains {
     yield* this.advance([Math.ceil(Math.max(1, Math.min(this.memory, first))), ...split(first)], false);
     const { read, chains } = this.chooseReadout();
     for (;;) {
-      const summary = summarise(chains);
+      const summary = summariseProbabilities(chains);
       const error = largest(summary.errors, goal.wanted);
       const stuck = summary.disagreement > goal.tolerance;
       goal.onProgress?.({
@@ -170,7 +170,9 @@ export class Chains {
     const batchWork = (this.stepWork * this.latest[0][1].steps) / pilot.length;
     if (couplings.partner.length === 0 || correctionWork(couplings) > batchWork) return plain;
     const corrected = way(luckRemover(graph, couplings, slotMeans(pilot, "slopes")));
-    const [before, after] = [plain, corrected].map(({ chains }) => largest(summarise(chains).errors, this.goal.wanted));
+    const [before, after] = [plain, corrected].map(({ chains }) =>
+      largest(summariseProbabilities(chains).errors, this.goal.wanted),
+    );
     return after < before ? corrected : plain;
   }
 

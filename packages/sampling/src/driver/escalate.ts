@@ -27,7 +27,7 @@ const TEMPERING_STEPS = 10_000;
 
 /** Runs one plan to the end. */
 export function* sampleWith(plan: Plan, goal: Goal, budget: number): Rounds<Run> {
-  const starts = dispersedStarts(plan, Random.seeded(goal.seed), budget / 50, goal.signal);
+  const starts = dispersedStarts(plan, Random.seeded(goal.seed), budget / 50, true, goal.signal);
   const chains = new Chains(plan, starts.states, goal, []);
   yield* chains.warmUp(Infinity, budget / 5);
   const outcome = starts.feasible > 0 ? yield* chains.sample(budget) : yield* guess(chains);
@@ -58,7 +58,15 @@ export function* escalate(target: Omit<Plan, "kernel">, goal: Goal, budget: numb
     verdict === "converged" || goal.signal?.aborted === true || budget - spent() < 100 * chains.pace;
   let feasible = 0;
   function* scout(sweeps: number): Rounds<Chains> {
-    const starts = dispersedStarts(plain, Random.seeded(goal.seed, spenders.length), budget / 100, goal.signal);
+    // A search for the best state is worth its time where hard features, or the last chains, point to many modes.
+    const searching = spenders.length > 0 || graph.hard.includes(1);
+    const starts = dispersedStarts(
+      plain,
+      Random.seeded(goal.seed, spenders.length),
+      budget / 100,
+      searching,
+      goal.signal,
+    );
     spenders.push(starts);
     feasible = starts.feasible;
     const scouts = open(plain, starts.states);

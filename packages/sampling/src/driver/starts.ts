@@ -15,11 +15,12 @@ import { GibbsKernel } from "../kernels/gibbs.js";
 import type { Plan, Tally } from "../kernels/kernel.js";
 import { emptyTally } from "../kernels/tally.js";
 import { makeTransitive } from "../moves/regroup.js";
-import type { Walker } from "../moves/walker.js";
+import { climb, moveTo, repair } from "./feasible.js";
 
 const MAX_UNIFORM_STARTS = 12;
 const SETTLING_STEPS = 3;
 const ANNEALING_STEPS = 10;
+const REGROUPINGS = 3;
 const HEAVY_FEATURES = 32;
 
 export interface Starts {
@@ -30,8 +31,14 @@ export interface Starts {
   readonly work: number;
 }
 
-/** At least eight starts. Finding a feasible state for each may take `effort` work. */
-export function dispersedStarts(plan: Plan, random: Random, effort: number, signal?: StopSignal): Starts {
+/** At least eight starts. Finding a feasible state for each may take `effort` work. With `searching`, one is a MAP state. */
+export function dispersedStarts(
+  plan: Plan,
+  random: Random,
+  effort: number,
+  searching: boolean,
+  signal?: StopSignal,
+): Starts {
   const { graph, weights, partitions = [] } = plan;
   const kernel = new GibbsKernel({ graph, weights, partitions, kernel: "gibbs" });
   const { walker } = kernel;
@@ -46,18 +53,16 @@ export function dispersedStarts(plan: Plan, random: Random, effort: number, sign
     for (let step = 0; step < steps; step++) kernel.step(random, tally);
   };
   const mend = (work: number): boolean => {
-    const limit = state.work + work;
-    while (state.broken.size > 0 && state.work < limit && !signal?.aborted) {
-      repair(walker, random, Math.min(limit, state.work + Math.max(1e4, work / 100)));
-      if (partitions.length > 0) settle(ignored, 1);
+    // Local search cannot regroup records, but the kernel's own moves never break more than they mend.
+    for (let step = 0; !repair(walker, random, work, signal) && partitions.length > 0 && step < REGROUPINGS; step++) {
+      settle(ignored, ANNEALING_STEPS);
     }
     return state.broken.size === 0;
   };
-  const moveTo = (values: ArrayLike<number>): void => {
+  const begin = (values: ArrayLike<number>): void => {
     const assignment = Int32Array.from(values);
     for (const partition of partitions) makeTransitive(graph, partition, assignment);
-    for (let variable = 0; variable < assignment.length; variable++)
-      state.flip(graph.slotStart[variable] + assignment[variable]);
+    moveTo(walker, assignment);
   };
   const keep = (): void => {
     tries++;
@@ -68,18 +73,18 @@ export function dispersedStarts(plan: Plan, random: Random, effort: number, sign
 
   const largest = sizes.reduce((most, size) => Math.max(most, size), 2);
   for (let value = 0; value < Math.min(largest, MAX_UNIFORM_STARTS); value++) {
-    moveTo(
+    begin(
       sizes.map((size) =>
         Math.min(size - 1, largest > MAX_UNIFORM_STARTS ? Math.floor((value * size) / MAX_UNIFORM_STARTS) : value),
       ),
     );
     keep();
   }
-  moveTo(sizes.map((size) => random.below(size)));
+  begin(sizes.map((size) => random.below(size)));
   keep();
-  moveTo(sizes.map((_, variable) => leastSeen(graph, seen.slots, variable)));
+  begin(sizes.map((_, variable) => leastSeen(graph, seen.slots, variable)));
   keep();
-  moveTo(
+  begin(
     pleaseHeavyFeatures(
       graph,
       weights,
@@ -95,6 +100,7 @@ export function dispersedStarts(plan: Plan, random: Random, effort: number, sign
   }
   walker.beta = 1;
   walker.penalty = Infinity;
+  if (searching) climb(walker, weights, random, Math.min(effort, 1000 * graph.inputs.length), signal);
   keep();
 
   const influence = influences(graph, weights);
@@ -112,36 +118,13 @@ export function dispersedStarts(plan: Plan, random: Random, effort: number, sign
       settle(ignored, SETTLING_STEPS);
       walker.reserved[variable] = 0;
       influence[variable] = 0;
-    } else moveTo(sizes.map((size) => random.below(size)));
+    } else begin(sizes.map((size) => random.below(size)));
     keep();
   }
 
   const pool = found.length > 0 ? found : [state.assignment()];
   const states = Array.from({ length: tries }, (_, chain) => pool[chain % pool.length]);
   return { states, feasible: found.length / tries, work: state.work };
-}
-
-/** Selman and Kautz's WalkSAT on the hard features, until all hold or the state's work reaches `limit`. */
-export function repair({ state, reserved }: Walker, random: Random, limit: number): void {
-  const { slotStart, slotVariable } = state.graph;
-  const slots: number[] = [];
-  while (state.broken.size > 0 && state.work < limit) {
-    const blind = random.float() < 0.1;
-    let best = -1;
-    let least = Infinity;
-    for (const read of state.featureSlots(state.broken.items[random.below(state.broken.size)], slots)) {
-      const variable = slotVariable[read];
-      for (let slot = slotStart[variable]; slot < slotStart[variable + 1] && !reserved[variable]; slot++) {
-        const cost = (blind ? 0 : state.breaks(slot)) + 1.5 * random.float();
-        if (slot === state.current[variable] || cost >= least) continue;
-        least = cost;
-        best = slot;
-      }
-      state.work += 8 * (slotStart[variable + 1] - slotStart[variable]);
-    }
-    state.work += 20;
-    if (best >= 0) state.flip(best);
-  }
 }
 
 function leastSeen({ slotStart }: FactorGraph, seen: Float64Array, variable: number): number {

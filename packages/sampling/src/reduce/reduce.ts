@@ -1,11 +1,11 @@
 // Restates a graph in the form that mixes best, and keeps the way back to its marginals.
 
 import { condition, type Rewriting, type WeightedGraph } from "@markov-logic/graph";
+import { mergeEquivalents, mergeExclusive, recoverCardinality } from "@markov-logic/solvers";
 import type { Readout } from "../driver/chains.js";
 import type { Plan } from "../kernels/kernel.js";
 import { collapse } from "./collapse.js";
 import { extractPartitions } from "./partitions.js";
-import { mergeTies } from "./ties.js";
 
 /** What to sample, and how to read the original graph's probabilities from it. */
 export interface Reduced {
@@ -43,21 +43,26 @@ export function through(rewriting: Rewriting, { target, readout }: Reduced): Red
   };
 }
 
-/** Turns hard structure into blocks: tied variables, equivalence relations. With `sumOut`, also collapses. */
+/** Turns hard structure into blocks: tied variables, equivalence relations, exclusive groups. May then sum out. */
 export function reduce(source: WeightedGraph, sumOut: boolean, merges = 0): Reduced {
-  if (source.graph.hard.includes(1)) {
-    const tied = merges < MAX_MERGES ? mergeTies(source) : undefined;
-    if (tied) {
-      const rest = condition(tied.graph, tied.weights);
-      return through(tied, through(rest, reduce(rest, sumOut, merges + 1)));
-    }
-    const target = extractPartitions(source);
-    if (target.partitions.length > 0) return { ...unreduced(source), target };
+  const finish = (last: WeightedGraph): Reduced => {
+    const collapsed = sumOut ? collapse(last) : undefined;
+    if (collapsed === undefined) return unreduced(last);
+    const { readout, ...target } = collapsed;
+    return { target, readout };
+  };
+  if (!source.graph.hard.includes(1)) return finish(source);
+  const tied = merges < MAX_MERGES ? mergeEquivalents(source) : undefined;
+  if (tied) {
+    const rest = condition(tied.graph, tied.weights);
+    return through(tied, through(rest, reduce(rest, sumOut, merges + 1)));
   }
-  const collapsed = sumOut ? collapse(source) : undefined;
-  if (collapsed === undefined) return unreduced(source);
-  const { readout, ...target } = collapsed;
-  return { target, readout };
+  const target = extractPartitions(source);
+  if (target.partitions.length > 0) return { ...unreduced(source), target };
+  const bounded = recoverCardinality(source);
+  const grouped = mergeExclusive(bounded ?? source);
+  const inner = grouped ? through(grouped, finish(grouped)) : finish(bounded ?? source);
+  return bounded ? through(bounded, inner) : inner;
 }
 
 function concatenate(first: Float64Array, second: Float64Array): Float64Array {

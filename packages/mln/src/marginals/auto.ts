@@ -1,0 +1,115 @@
+// The default for marginals. Hard features are propagated, each component is solved exactly where that is cheap, and
+// the rest are sampled until their query atoms reach the tolerance.
+
+import {
+  condition,
+  type Executor,
+  type FactorGraph,
+  type MarginalRequest,
+  type Marginals,
+  type Part,
+  subgraph,
+  type WeightedGraph,
+  type Weights,
+} from "@markov-logic/graph";
+import { defaultBudget, sampleMarginals } from "@markov-logic/sampling";
+import { ExactSolver } from "@markov-logic/solvers";
+import type { MethodUse } from "../map/auto.js";
+
+/** `budget` is shared among the sampled components, in the samplers' unit. */
+export interface AutoRequest extends MarginalRequest {
+  /** 1 for each variable that holds a query atom. A large component with none is not sampled, and its slots are 0. */
+  readonly wanted?: Uint8Array;
+  readonly executor?: Executor;
+}
+
+export interface AutoMarginals extends Marginals {
+  /** 0 where exact. */
+  readonly standardErrors: Float64Array;
+  readonly methods: readonly MethodUse[];
+}
+
+/** Marginals by whichever method suits each component. Throws `InfeasibleError` where it proves that no state is feasible. */
+export async function autoMarginals(
+  graph: FactorGraph,
+  given: Weights,
+  request: AutoRequest = {},
+): Promise<AutoMarginals> {
+  const { weights = given, clamp, wanted } = request;
+  if (!clamp && !graph.hard.includes(1)) return solveComponents({ graph, weights }, request);
+  const rest = condition(graph, weights, clamp);
+  const found = await solveComponents(rest, {
+    ...request,
+    wanted: wanted && Uint8Array.from(rest.variables, (variable) => wanted[variable]),
+  });
+  const standardErrors = new Float64Array(graph.slotVariable.length);
+  for (let slot = 0; slot < rest.slots.length; slot++) standardErrors[rest.slots[slot]] = found.standardErrors[slot];
+  return {
+    ...found,
+    slots: rest.slotMarginals(found.slots),
+    features: found.features && rest.featureMarginals(found.slots, found.features),
+    standardErrors,
+    methods: withExact(
+      graph,
+      found.methods.filter(({ name }) => name !== "exact"),
+    ),
+  };
+}
+
+async function solveComponents({ graph, weights }: WeightedGraph, request: AutoRequest): Promise<AutoMarginals> {
+  const { wanted, expectations, signal, onProgress, tolerance, executor, seed = 0 } = request;
+  onProgress?.({ phase: "solving exactly" });
+  const { slots, features, logPartition, unsolved } = new ExactSolver().marginals(graph, weights, {
+    expectations,
+    signal,
+  });
+  const standardErrors = new Float64Array(slots.length);
+  const size = (part: Part): number => part.variables.length + part.features.length;
+  const isWanted = (part: Part): boolean => !wanted || part.variables.some((variable) => wanted[variable]);
+  const uses = new Map<string, { name: string; components: number; variables: number }>();
+  const note = (name: string, { variables }: Part): void => {
+    const use = uses.get(name) ?? { name, components: 0, variables: 0 };
+    uses.set(name, { name, components: use.components + 1, variables: use.variables + variables.length });
+  };
+  for (const part of unsolved) if (!isWanted(part)) note("not needed", part);
+
+  // Small components go first, so that the large ones inherit what those leave unspent.
+  const parts = unsolved.filter(isWanted).sort((a, b) => size(a) - size(b));
+  let budget = request.budget ?? defaultBudget(graph);
+  let sizeLeft = parts.reduce((sum, part) => sum + size(part), 0);
+  let converged = true;
+  for (const [index, part] of parts.entries()) {
+    const piece = subgraph(graph, weights, part.variables, part.features);
+    const found = await sampleMarginals(piece.graph, piece.weights, {
+      seed: seed + index * 2 ** 32,
+      budget: Math.max(0, budget * (0.5 / (parts.length - index) + (0.5 * size(part)) / sizeLeft)),
+      wanted: wanted && Uint8Array.from(part.variables, (variable) => wanted[variable]),
+      onProgress:
+        onProgress && parts.length > 1
+          ? (progress) => onProgress({ ...progress, done: index, total: parts.length })
+          : onProgress,
+      tolerance,
+      expectations,
+      signal,
+      executor,
+    });
+    for (let slot = 0; slot < piece.slots.length; slot++) {
+      slots[piece.slots[slot]] = found.slots[slot];
+      standardErrors[piece.slots[slot]] = found.standardErrors[slot];
+    }
+    if (features)
+      for (const [feature, value] of found.features?.entries() ?? []) features[part.features[feature]] = value;
+    budget -= found.work;
+    sizeLeft -= size(part);
+    converged &&= found.converged;
+    note(found.method, part);
+  }
+  const methods = withExact(graph, [...uses.values()]);
+  return { slots, features, standardErrors, converged, methods, ...(unsolved.length === 0 && { logPartition }) };
+}
+
+/** Whatever no other method took was solved exactly. */
+function withExact(graph: FactorGraph, others: readonly MethodUse[]): MethodUse[] {
+  const variables = others.reduce((left, use) => left - use.variables, graph.variableCount);
+  return variables > 0 ? [{ name: "exact", variables }, ...others] : [...others];
+}
