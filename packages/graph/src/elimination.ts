@@ -33,6 +33,8 @@ const MAX_WIDTH = 40;
 /** Tables this small cost less to fill than a better order costs to find. */
 const CHEAP_STATES_PER_VARIABLE = 256;
 const MAX_EDGES_FOR_RETRY = 50_000;
+/** Counting fill edges is slow and gains little, so it is not tried where the first order gave up with more variables left. */
+const MAX_LEFT_FOR_FILL = 120;
 
 /** The cheapest order found, or `undefined` if each one tried passes `maxStates`. */
 export function eliminationOrder(graph: FactorGraph, options: EliminationOptions = {}): EliminationOrder | undefined {
@@ -43,7 +45,8 @@ export function eliminationOrder(graph: FactorGraph, options: EliminationOptions
   const smallestClique: Priority = (v, all) => (all[v].size > MAX_WIDTH ? Infinity : cliqueStates(graph, v, all[v]));
   let best = eliminate(graph, first, smallestClique, maxStates);
   if (edges > MAX_EDGES_FOR_RETRY || (best && best.width <= 2)) return best;
-  for (const priorityFor of [sweep, () => fillEdges]) {
+  const nearMiss = best !== undefined || first.filter((around) => around.size > 0).length <= MAX_LEFT_FOR_FILL;
+  for (const priorityFor of nearMiss ? [sweep, () => fillEdges] : [sweep]) {
     if (best && best.states <= CHEAP_STATES_PER_VARIABLE * graph.variableCount) break;
     const neighbours = neighboursOf(graph, scopes) as Neighbours;
     best = eliminate(graph, neighbours, priorityFor(neighbours), best?.states ?? maxStates) ?? best;
@@ -122,6 +125,7 @@ function eliminate(
     width = Math.max(width, separator.length);
     order[done++] = variable;
     separators[variable] = separator;
+    neighbours[variable].clear();
     for (const a of separator) {
       neighbours[a].delete(variable);
       for (const b of separator) if (a !== b) neighbours[a].add(b);

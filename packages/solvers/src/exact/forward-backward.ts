@@ -2,18 +2,13 @@
 // soon as a number comes near underflow, so no path is ever lost: the pass in logarithms then takes over.
 
 import { withRoom } from "@markov-logic/graph";
-import type { Layers } from "./trellis-layers.js";
+import { type Layers, SMALLEST } from "./trellis-layers.js";
 import { applyMasks, FIELDS, FORBIDDEN, ONES, TWOS } from "./trellis-plan.js";
-
-/** The product of two numbers above this is far from underflow. */
-const SMALLEST = 1e-140;
 
 export class ForwardBackward {
   private readonly layers: Layers;
   /** A value for each key; all zero between steps. */
   private byKey = new Float64Array(0);
-  /** The scaled weight of each choice. */
-  private factors = new Float64Array(0);
   private betas = new Float64Array(0);
 
   constructor(layers: Layers) {
@@ -24,10 +19,9 @@ export class ForwardBackward {
   forward(budget: number): number | undefined {
     const { layers } = this;
     const { stepCount, choiceStart, counters } = layers.plan;
-    const { high, mass } = layers;
+    const { factors } = layers;
     this.byKey = withRoom(this.byKey, counters.touched + 1);
-    this.factors = withRoom(this.factors, choiceStart[stepCount]);
-    const { byKey, factors } = this;
+    const { byKey } = this;
     layers.begin(1, budget);
     let logScale = 0;
     let total = 1;
@@ -35,13 +29,8 @@ export class ForwardBackward {
       if (!layers.extend(step)) return undefined;
       const first = choiceStart[step];
       const last = choiceStart[step + 1];
-      let top = -Infinity;
-      for (let c = first; c < last; c++) if (high[c] > top) top = high[c];
-      for (let c = first; c < last; c++) {
-        factors[c] = high[c] === -Infinity ? 0 : (mass[c] * Math.exp(high[c] - top)) / total;
-        if (factors[c] < SMALLEST && high[c] !== -Infinity) return Number.NaN;
-      }
-      logScale += top + Math.log(total);
+      logScale += layers.scale(step, total);
+      if (Number.isNaN(logScale)) return logScale;
       const { start, keys, values } = layers;
       let end = start[step + 1];
       for (let c = first; c < last; c++) if (factors[c] > 0) end = this.spread(c, start[step], start[step + 1], end);
@@ -63,8 +52,8 @@ export class ForwardBackward {
 
   /** Fills `layers.posterior` after a forward pass that succeeded. */
   backward(): void {
-    const { byKey, factors } = this;
-    const { start, keys, values, posterior, plan } = this.layers;
+    const { byKey } = this;
+    const { start, keys, values, factors, posterior, plan } = this.layers;
     byKey[0] = 1 / values[start[plan.stepCount]];
     for (let step = plan.stepCount - 1; step >= 0; step--) {
       const from = start[step];
@@ -87,7 +76,7 @@ export class ForwardBackward {
   private spread(choice: number, from: number, to: number, endBefore: number): number {
     const { byKey } = this;
     const { keys, values, plan } = this.layers;
-    const factor = this.factors[choice];
+    const factor = this.layers.factors[choice];
     const plain = plan.isPlain(choice);
     const forbidden = plan.choices[FIELDS * choice + FORBIDDEN];
     const ones = plan.choices[FIELDS * choice + ONES];
@@ -106,7 +95,7 @@ export class ForwardBackward {
   private gather(choice: number, from: number, to: number): void {
     const { byKey, betas } = this;
     const { keys, values, plan, posterior } = this.layers;
-    const factor = this.factors[choice];
+    const factor = this.layers.factors[choice];
     const plain = plan.isPlain(choice);
     const forbidden = plan.choices[FIELDS * choice + FORBIDDEN];
     const ones = plan.choices[FIELDS * choice + ONES];

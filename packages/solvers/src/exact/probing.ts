@@ -9,7 +9,7 @@ import {
   type Random,
 } from "@markov-logic/graph";
 
-const PROBES = 8;
+const PROBES = 16;
 
 function openSlots({ slotStart }: FactorGraph, known: Propagator, variable: number): number[] {
   const slots: number[] = [];

@@ -21,7 +21,7 @@ export function solveBySearch(task: Task, budget: number): number | undefined {
   const known = new Propagator(graph);
   if (!known.consistent) return -Infinity;
   const random = Random.seeded(0);
-  if (!looksSmall(graph, known, random, Math.log2(budget) - 4)) return undefined;
+  if (!looksSmall(graph, known, random, Math.log2(budget) - 7)) return undefined;
   return new Search(task, known, random, budget).run();
 }
 

@@ -4,6 +4,9 @@ import { withRoom } from "@markov-logic/graph";
 import type { Task } from "./task.js";
 import { FIELDS, ONES, TrellisPlan } from "./trellis-plan.js";
 
+/** The product of two numbers above this is far from underflow. */
+export const SMALLEST = 1e-140;
+
 export class Layers {
   readonly plan = new TrellisPlan();
   /** The layer before step `s` has the `keys` and `values` from `start[s]` up to `start[s + 1]`. */
@@ -14,6 +17,8 @@ export class Layers {
   high = new Float64Array(0);
   /** The sum over a choice's values of exp(weight - high). */
   mass = new Float64Array(0);
+  /** The weight of each choice in a rescaled pass. */
+  factors = new Float64Array(0);
   /** The probability of each choice, once a backward pass has run. */
   posterior = new Float64Array(0);
   /** For each slot, exp(weight - high). */
@@ -28,6 +33,7 @@ export class Layers {
     const weights = task.weights.slots;
     this.high = withRoom(this.high, choiceStart[stepCount]);
     this.mass = withRoom(this.mass, choiceStart[stepCount]);
+    this.factors = withRoom(this.factors, choiceStart[stepCount]);
     this.posterior = withRoom(this.posterior, choiceStart[stepCount]);
     this.share = withRoom(this.share, weights.length);
     const { high, mass, share } = this;
@@ -50,6 +56,25 @@ export class Layers {
         mass[c] += share[slot];
       }
     }
+  }
+
+  /** The largest `high` among a step's choices. */
+  top(step: number): number {
+    const { choiceStart } = this.plan;
+    let top = -Infinity;
+    for (let c = choiceStart[step]; c < choiceStart[step + 1]; c++) if (this.high[c] > top) top = this.high[c];
+    return top;
+  }
+
+  /** Sets a step's `factors` for a layer that sums to `total`. Returns the log of the scale, or NaN near underflow. */
+  scale(step: number, total: number): number {
+    const { high, mass, factors, plan } = this;
+    const top = this.top(step);
+    for (let c = plan.choiceStart[step]; c < plan.choiceStart[step + 1]; c++) {
+      factors[c] = high[c] === -Infinity ? 0 : (mass[c] * Math.exp(high[c] - top)) / total;
+      if (factors[c] < SMALLEST && high[c] !== -Infinity) return Number.NaN;
+    }
+    return top + Math.log(total);
   }
 
   /** Starts a forward pass from the empty key, which may make `budget` transitions. */

@@ -6,6 +6,9 @@ import { logAdd, type Task } from "./task.js";
 import type { Layers } from "./trellis-layers.js";
 import { applyMasks, FIELDS, FORBIDDEN, ONES, TWOS } from "./trellis-plan.js";
 
+/** Passes for the best state first keep only paths that fall this far short of each step's best choice. */
+const REGRETS = [0, 2, 5, 12, Infinity];
+
 export class Viterbi {
   private readonly layers: Layers;
   /** Where each key stands in `layers.keys`. Never cleared: an entry counts only if that place holds the key. */
@@ -15,18 +18,31 @@ export class Viterbi {
     this.layers = layers;
   }
 
-  /** The best score or the log partition function; `undefined` past the budget. */
-  forward(summing: boolean, budget: number): number | undefined {
+  /** The best score, by iterative deepening: regret only grows along a path, so the first pass to finish is optimal. */
+  best(budget: number): number | undefined {
+    for (const regret of REGRETS) {
+      const value = this.forward(false, budget, regret);
+      if (value !== -Infinity) return value;
+    }
+    return -Infinity;
+  }
+
+  /** The best score or the log partition function over paths within `regret`; `undefined` past the budget. */
+  forward(summing: boolean, budget: number, regret: number): number | undefined {
     const { layers } = this;
     const { stepCount, choiceStart, counters } = layers.plan;
     this.place = withRoom(this.place, counters.touched + 1);
     layers.begin(0, budget);
+    let floor = -regret;
     for (let step = 0; step < stepCount; step++) {
       if (!layers.extend(step)) return undefined;
       const { start, high } = layers;
+      const top = layers.top(step);
+      floor += top;
       let end = start[step + 1];
       for (let c = choiceStart[step]; c < choiceStart[step + 1]; c++) {
-        if (high[c] !== -Infinity) end = this.relax(c, start[step], start[step + 1], end, summing);
+        if (high[c] === -Infinity || top - high[c] > regret) continue;
+        end = this.relax(c, start[step], start[step + 1], end, summing, floor);
       }
       if (end === start[step + 1]) return -Infinity;
       start[step + 2] = end;
@@ -125,7 +141,7 @@ export class Viterbi {
     }
   }
 
-  private relax(choice: number, from: number, to: number, endBefore: number, summing: boolean): number {
+  private relax(choice: number, from: number, to: number, endBefore: number, summing: boolean, floor: number): number {
     const { place } = this;
     const { keys, values, high, mass, plan } = this.layers;
     const weight = summing ? high[choice] + Math.log(mass[choice]) : high[choice];
@@ -136,8 +152,8 @@ export class Viterbi {
     let end = endBefore;
     for (let i = from; i < to; i++) {
       const next = plain ? applyMasks(keys[i], forbidden, ones, twos) : plan.advance(choice, keys[i]);
-      if (next < 0) continue;
       const value = values[i] + weight;
+      if (next < 0 || value < floor) continue;
       const at = place[next];
       if (at < to || at >= end || keys[at] !== next) {
         place[next] = end;
