@@ -1,7 +1,7 @@
 import type { MarginalBackend } from "@markov-logic/graph";
-import { exact } from "@markov-logic/solvers";
 import { type GroundNetwork, ground } from "../ground/index.js";
 import { findsFeasible } from "../map/feasibility.js";
+import { autoMarginals } from "../marginals/auto.js";
 import { marginalBackend, prepare, soleUse } from "./backends.js";
 import type { InferOptions, MarginalMethod } from "./options.js";
 import type { Problem } from "./problem.js";
@@ -18,12 +18,7 @@ export async function inferMarginals(problem: Problem, options: InferOptions): P
   const backend = method === "auto" ? undefined : marginalBackend(method);
   const found = backend
     ? { ...(await prepare(backend, "marginals", network)).marginals(request), methods: soleUse(backend, network) }
-    : {
-        ...(await exact.prepare(graph, weights)).marginals(
-          Object.assign(request, { executor, wanted: queried(network) }),
-        ),
-        methods: soleUse(exact, network),
-      };
+    : await autoMarginals(graph, weights, { ...request, executor, wanted: queried(network) });
   // The partition function of a network that leaves out what the query does not need would mean nothing to the user.
   const logPartition = problem.options.complete ? found.logPartition : undefined;
   const converged = found.converged && (possible || found.logPartition !== undefined);

@@ -4,6 +4,7 @@
 import { type Assignment, FlipState, Random, type RunOptions } from "@markov-logic/graph";
 import { tuneRates } from "../kernels/gibbs.js";
 import type { Plan, Tally, Tuning } from "../kernels/kernel.js";
+import { sliceMemory } from "../kernels/mc-sat.js";
 import { slotMeans } from "../kernels/tally.js";
 import { FIRST_LADDER, tuneLadder } from "../kernels/tempering.js";
 import { type Batch, extend, type Summary, summariseProbabilities } from "./batch-means.js";
@@ -148,7 +149,8 @@ export class Chains {
     const jumps = (this.plan.jumps ?? []).map((regions, move) =>
       regions.reduce((sum, { modes }) => sum + (2 * modes.length) / this.tuning.rates[move], 0),
     );
-    return Math.max(8, this.memory, ...jumps) / (2 * this.goal.tolerance);
+    const slice = this.plan.kernel === "mcsat" ? sliceMemory(this.plan) : 0;
+    return Math.max(8, this.memory, slice, ...jumps) / (2 * this.goal.tolerance);
   }
 
   /** Reads the first round with and without control variates, and keeps the way that gives the smaller errors. */

@@ -59,6 +59,15 @@ export class McSatKernel implements Kernel {
   }
 }
 
+/** How many steps the heaviest soft feature stays in the slice for, up to a limit past which it is as good as hard. */
+export function sliceMemory({ graph, weights }: Plan): number {
+  const heaviest = weights.features.reduce(
+    (most, weight, at) => (graph.hard[at] ? most : Math.max(most, Math.abs(weight))),
+    0,
+  );
+  return Math.min(1000, 20 * Math.exp(heaviest));
+}
+
 /** The graph with the chosen features negated. A gate bounded on both sides moves under a new one. */
 function negate(graph: FactorGraph, chosen: (feature: number) => boolean): FactorGraph {
   const gates = Array.from({ length: graph.gateCount }, (_, gate) => ({
