@@ -16,8 +16,9 @@ export async function inferMap(problem: Problem, options: InferOptions): Promise
   const method = (options.method ?? "auto") as MapMethod | MapBackend;
   const request = { seed, signal, onProgress, budget };
   const whole = { ...problem.options, complete: true };
-  const lazy = lazyRules(new Grounder(model, whole).estimate(evidence), options.cuttingPlanes);
-  const network = new Grounder(model, { ...whole, lazy }).ground(evidence);
+  const eager = new Grounder(model, whole);
+  const lazy = lazyRules(eager.estimate(evidence), options.cuttingPlanes);
+  const network = (lazy.length > 0 ? new Grounder(model, { ...whole, lazy }) : eager).ground(evidence);
 
   const backend = method === "auto" ? undefined : await mapBackend(method);
   let methods: readonly MethodUse[] = [];

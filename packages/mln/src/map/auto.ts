@@ -7,10 +7,12 @@ import {
   inProcess,
   type Job,
   type MapState,
+  type RunOptions,
   type SolveRequest,
   type Weights,
 } from "@markov-logic/graph";
-import { localSearch } from "@markov-logic/solvers";
+import { localSearch, simplified } from "@markov-logic/solvers";
+import { prove } from "./proof.js";
 import { type OpenPart, reduce } from "./reduction.js";
 
 /** How much of a network one method answered. */
@@ -21,17 +23,10 @@ export interface MethodUse {
   readonly variables: number;
 }
 
-interface PartTask extends OpenPart {
-  readonly seed?: number;
-  readonly budget?: number;
+interface PartTask extends OpenPart, Pick<SolveRequest, "seed" | "budget"> {
+  /** The part's fraction of all that is left to search. */
+  readonly share: number;
 }
-
-/** A simplex iteration costs about the program's size, and this is the product of the two that a proof may take. */
-const PROOF_EFFORT = 2e8;
-/** Branch and cut takes seconds to get going on more variables than this. */
-const MOST_TO_BRANCH = 100;
-/** With no feasible state in hand there is nothing to answer with, so far more is worth trying. */
-const FEASIBILITY_EFFORT = 4e9;
 
 /**
  * MAP on a bare factor graph, synchronously and with little overhead: exact where that is cheap, else by local search.
@@ -70,27 +65,22 @@ export const mapJob: Job<undefined, PartTask, MapState & { method: string }> = {
   prepare: () => (task, signal) => searchAndProve(task, { signal }),
 };
 
-/** A budget is shared out by size. */
 function tasks(parts: readonly OpenPart[], { seed, budget }: SolveRequest): PartTask[] {
   const total = parts.reduce((sum, { graph }) => sum + graph.inputs.length, 0);
-  return parts.map((part) => ({ ...part, seed, budget: budget && (budget * part.graph.inputs.length) / total }));
+  return parts.map((part) => {
+    const share = part.graph.inputs.length / total;
+    return { ...part, seed, share, budget: budget && budget * share };
+  });
 }
 
-function search({ graph, weights, start, seed, budget }: PartTask, { signal, onProgress }: SolveRequest): MapState {
+function search({ graph, weights, start, seed, budget }: PartTask, { signal, onProgress }: RunOptions): MapState {
   return localSearch(graph, weights).map({ start, seed, budget, signal, onProgress });
 }
 
-async function searchAndProve(
-  task: PartTask,
-  { signal, onProgress }: SolveRequest,
-): Promise<MapState & { method: string }> {
-  const found = search(task, { signal, onProgress });
-  const { graph, weights } = task;
-  const budget = (found.feasible ? PROOF_EFFORT : FEASIBILITY_EFFORT) / graph.inputs.length;
-  // The relaxation alone takes about an iteration for each variable.
-  if (found.proven || signal?.aborted || budget < 2 * graph.variableCount) return { ...found, method: "maxwalksat" };
-  const { ilp, relaxation } = await import("@markov-logic/ilp");
-  const backend = !found.feasible || graph.variableCount <= MOST_TO_BRANCH ? ilp : relaxation;
-  const proved = (await backend.prepare(graph, weights)).map({ start: found.assignment, budget, signal, onProgress });
-  return { ...proved, bound: proved.bound ?? found.bound, method: proved.proven ? "ilp" : "maxwalksat" };
+async function searchAndProve(task: PartTask, run: RunOptions): Promise<MapState & { method: string }> {
+  const part = simplified(task, task);
+  const found = search({ ...task, ...part }, run);
+  const best = found.proven || run.signal?.aborted ? found : await prove(part, found, task.share, run);
+  const method = best.proven && !found.proven ? "ilp" : "maxwalksat";
+  return { ...best, assignment: part.restore(best.assignment), method };
 }

@@ -1,22 +1,19 @@
 // Local search for MAP, in the line of Kautz, Selman and Jiang's MaxWalkSAT. See portfolio.ts for its moves.
 
 import {
-  type Assignment,
-  condition,
   type FactorGraph,
   type MapBackend,
   type MapSolver,
   type MapState,
   Random,
-  type Rewriting,
   type SolveRequest,
   score,
   type Weights,
 } from "@markov-logic/graph";
-import { simplifications } from "../exact/simplify.js";
 import { graphCut } from "./graph-cut.js";
 import { portfolio } from "./portfolio.js";
 import { Search } from "./search.js";
+import { favourites, simplified } from "./simplified.js";
 
 /**
  * Local search for MAP. Its budget counts visits to variables and features, and is spent in full unless a state is
@@ -34,38 +31,14 @@ export function localSearch(graph: FactorGraph, weights: Weights): MapSolver {
   return {
     map(request: SolveRequest = {}): MapState {
       const given = { graph: current.graph, weights: request.weights ?? current.weights };
-      const steps: Rewriting[] = request.clamp ? [condition(given.graph, given.weights, request.clamp)] : [];
-      // Atoms that hard features tie together or make exclusive can then change in one flip.
-      if (given.graph.hard.includes(1)) steps.push(...simplifications(steps[0] ?? given));
-      let start = request.start;
-      for (const [index, step] of steps.entries()) start &&= carry((steps[index - 1] ?? given).graph, step, start);
-      const { graph, weights } = steps.at(-1) ?? given;
+      const { graph, weights, start, restore } = simplified(given, request);
       const found = solve(graph, weights, { ...request, start });
-      if (steps.length === 0) return found;
-      return { ...found, assignment: steps.reduceRight((values, step) => step.assignment(values), found.assignment) };
+      return { ...found, assignment: restore(found.assignment) };
     },
     addFactors(graph: FactorGraph, weights: Weights): void {
       current = { graph, weights };
     },
   };
-}
-
-/** The state of a rewritten graph that agrees most with a state of the original, which need not be feasible. */
-function carry(original: FactorGraph, { graph, reweigh }: Rewriting, assignment: Assignment): Assignment {
-  const slots = new Float64Array(original.slotVariable.length);
-  for (let variable = 0; variable < assignment.length; variable++)
-    slots[original.slotStart[variable] + assignment[variable]] = 1;
-  const votes = reweigh({ slots, features: new Float64Array(original.featureCount), offset: 0 }).slots;
-  return favourites(graph, votes);
-}
-
-/** The value of each variable that has the greatest weight. */
-function favourites({ variableCount, slotStart }: FactorGraph, slots: Float64Array): Assignment {
-  return new Int32Array(variableCount).map((_, variable) => {
-    let best = slotStart[variable];
-    for (let slot = best + 1; slot < slotStart[variable + 1]; slot++) if (slots[slot] > slots[best]) best = slot;
-    return best - slotStart[variable];
-  });
 }
 
 function solve(graph: FactorGraph, weights: Weights, request: SolveRequest): MapState {
