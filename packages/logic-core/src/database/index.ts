@@ -1,4 +1,4 @@
 export * from "./database.js";
 export * from "./fact-table.js";
-export * from "./symbols.js";
+export { Symbols } from "./symbols.js";
 export * from "./tuple-set.js";

@@ -13,6 +13,12 @@ function integerId(name: string): number {
   return Math.abs(value) < INTEGER_LIMIT ? ZERO + value : -1;
 }
 
+/** A small index for a name's id or for that of a natural number below a million, to address an array with. Else -1. */
+export function denseIndex(id: number): number {
+  if (id < FIRST_INTEGER) return id < 0 ? -1 : 2 * id;
+  return id >= ZERO && id < ZERO + 2 ** 20 ? 2 * (id - ZERO) + 1 : -1;
+}
+
 /** A table of constants, which any number of databases may share. It only grows. */
 export class Symbols {
   private readonly ids = new Map<string, number>();

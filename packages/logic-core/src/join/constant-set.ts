@@ -1,15 +1,18 @@
 // The constants of one type in one world. Ranges stay unexpanded, so a million integers cost nothing until visited.
 
-import type { Symbols } from "../database/symbols.js";
-import { TupleSet } from "../database/tuple-set.js";
+import { denseIndex, type Symbols } from "../database/symbols.js";
+import { withRoom } from "../database/tuple-set.js";
 import type { Domain } from "../model.js";
 
 /** Symbol ids numbered from 0: the ranges in ascending order, then the other constants in order of arrival. */
 export class ConstantSet {
   private ranges: [first: number, last: number][] = [];
   private inRanges = 0;
-  private readonly listed = new TupleSet(1);
-  private readonly probe = new Int32Array(1);
+  private listed = new Int32Array(16);
+  private listedCount = 0;
+  /** One more than the position of each listed constant, by its dense index or, if it has none, by its id. */
+  private dense = new Int32Array(0);
+  private readonly sparse = new Map<number, number>();
   private readonly symbols: Symbols;
 
   constructor(symbols: Symbols) {
@@ -17,12 +20,17 @@ export class ConstantSet {
   }
 
   get size(): number {
-    return this.inRanges + this.listed.size;
+    return this.inRanges + this.listedCount;
   }
 
   /** Starts again from the integers in `ranges`, which may overlap. */
   reset(ranges: Domain["ranges"]): void {
-    this.listed.clear();
+    for (let i = 0; i < this.listedCount; i++) {
+      const index = denseIndex(this.listed[i]);
+      if (index >= 0) this.dense[index] = 0;
+    }
+    if (this.sparse.size > 0) this.sparse.clear();
+    this.listedCount = 0;
     if (ranges.length === 0 && this.inRanges === 0) return;
     this.ranges = [];
     for (const [first, last] of ranges.toSorted((a, b) => a[0] - b[0])) {
@@ -34,14 +42,18 @@ export class ConstantSet {
   }
 
   add(id: number): void {
-    if (this.inRanges > 0 && this.rangePosition(id) >= 0) return;
-    this.probe[0] = id;
-    this.listed.add(this.probe);
+    if (this.position(id) >= 0) return;
+    const index = denseIndex(id);
+    if (this.listedCount === this.listed.length) this.listed = withRoom(this.listed, this.listedCount + 1);
+    if (index >= this.dense.length) this.dense = withRoom(this.dense, index + 1);
+    this.listed[this.listedCount++] = id;
+    if (index >= 0) this.dense[index] = this.size;
+    else this.sparse.set(id, this.size);
   }
 
   /** The symbol id at a position. */
   at(position: number): number {
-    if (position >= this.inRanges) return this.listed.data[position - this.inRanges];
+    if (position >= this.inRanges) return this.listed[position - this.inRanges];
     let rest = position;
     let i = 0;
     for (; rest > this.ranges[i][1] - this.ranges[i][0]; i++) rest -= this.ranges[i][1] - this.ranges[i][0] + 1;
@@ -50,10 +62,9 @@ export class ConstantSet {
 
   /** The position of a symbol id, or -1. */
   position(id: number): number {
-    this.probe[0] = id;
-    const row = this.listed.find(this.probe);
-    if (row >= 0) return this.inRanges + row;
-    return this.inRanges > 0 ? this.rangePosition(id) : -1;
+    const index = denseIndex(id);
+    const known = index < 0 ? (this.sparse.get(id) ?? 0) : index < this.dense.length ? this.dense[index] : 0;
+    return known > 0 || this.inRanges === 0 ? known - 1 : this.rangePosition(id);
   }
 
   names(): string[] {

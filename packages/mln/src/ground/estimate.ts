@@ -2,7 +2,8 @@
 
 import { Join } from "@markov-logic/logic-core";
 import { BYTES } from "./meter.js";
-import type { Node } from "./node.js";
+import type { Emitter } from "./emitter.js";
+import { leaves, type Node } from "./node.js";
 import type { PredicateAtoms } from "./predicate-atoms.js";
 import type { Program } from "./program.js";
 import type { Shape } from "./shape.js";
@@ -52,6 +53,20 @@ export function estimateSize(program: Program, workspace: Workspace): SizeEstima
     bytes += count * (predicate.labelPositions.length === 0 ? 2 : 1) * BYTES.slot;
   }
   return { atoms, openPredicates: program.openPredicates, rules, bytes, limit: workspace.meter.limit };
+}
+
+/** Merging rarely shrinks a rule by more than this. */
+const MERGE_ALLOWANCE = 8;
+
+/** Refuses a rule that is far too large before any time goes on the rules ahead of it. */
+export function refuseHopeless(emitters: readonly Emitter[], workspace: Workspace): void {
+  for (const { part, branch } of emitters) {
+    if (branch.residual.kind !== "or" && branch.residual.kind !== "and") continue;
+    const width = leaves(branch.residual).length;
+    branch.values.set(part.constants);
+    const groundings = branch.join.on(workspace.world).estimate();
+    workspace.meter.reserve(part, groundings, BYTES.feature + width * BYTES.input, MERGE_ALLOWANCE);
+  }
 }
 
 function literalsOf(node: Node, shape: Shape, workspace: Workspace): number {

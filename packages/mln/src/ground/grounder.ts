@@ -36,7 +36,7 @@ export class Grounder {
   estimate(evidence: Database): SizeEstimate {
     const compiler = this.compilerFor(evidence);
     const program = compiler.load(evidence);
-    program.start();
+    program.start(false);
     return estimateSize(program, compiler.workspace);
   }
 

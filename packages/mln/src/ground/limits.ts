@@ -39,6 +39,9 @@ export function limitOf(part: Part, workspace: Workspace): Limit | undefined {
   if (atom.kind !== "atom" || !atom.negated || isEvidence(atom)) return undefined;
   if (atom.args.length !== variables.length || !variables.every((variable) => atom.args.includes(variable)))
     return undefined;
+  // A key of a `!` predicate whose listed atoms are all ruled out is a contradiction, which only ground formulas show.
+  const { optional, uncertainty } = workspace.atomsOf(atom.predicate);
+  if (!optional && uncertainty?.within !== undefined) return undefined;
   const conjuncts = needed.kind === "and" ? needed.operands : [needed];
   if (!conjuncts.every(isLeaf) || !conjuncts.every(isEvidence)) return undefined;
   const limits = conjuncts.map((leaf) =>

@@ -73,9 +73,9 @@ export class SizeMeter {
     if (++this.work >= this.nextCheck) this.check();
   }
 
-  /** Refuses `count` things of `size` bytes that are about to be made at once. */
-  reserve(subject: Subject, count: number, size: number): void {
-    if (this.bytes + count * size > this.limit) throw this.refusal(subject, count, this.bytes + count * size);
+  /** Refuses `count` things of `size` bytes that are about to be made, unless they fit `allowance` times the limit. */
+  reserve(subject: Subject, count: number, size: number, allowance = 1): void {
+    if (this.bytes + count * size > allowance * this.limit) throw this.refusal(subject, count, this.bytes + count * size);
   }
 
   private check(): void {

@@ -14,9 +14,9 @@ import {
   type PredicateDeclaration,
   type Relation,
   Truth,
-  TupleSet,
   withRoom,
 } from "@markov-logic/logic-core";
+import { BlockSet, cellCount } from "./block-set.js";
 import type { Limit } from "./limits.js";
 import { BYTES, type Subject } from "./meter.js";
 import { noValueError } from "./reasons.js";
@@ -45,7 +45,7 @@ export class PredicateAtoms implements Subject {
   readonly certain: boolean;
   limits: readonly Limit[] = [];
 
-  readonly blocks: TupleSet;
+  readonly blocks: BlockSet;
   /** The slot of a block's first atom, or -1 where the block has no variable. */
   first = new Int32Array(16);
   /** The end of a block's slots. With no variable, the label of its true atom or -1. */
@@ -72,7 +72,7 @@ export class PredicateAtoms implements Subject {
     this.uncertainty = uncertainty;
     this.certain = uncertainty === undefined;
     this.workspace = workspace;
-    this.blocks = new TupleSet(this.keyPositions.length);
+    this.blocks = new BlockSet(this.keyPositions.length);
     this.key = new Int32Array(this.keyPositions.length);
     this.labelKey = new Int32Array(this.labelPositions.length);
     this.labelDomains = this.certain ? [] : this.labelPositions.map((i) => workspace.world.domain(types[i]));
@@ -111,13 +111,12 @@ export class PredicateAtoms implements Subject {
     return conditions;
   }
 
-  /** Starts on a world that has just been loaded. */
-  reset(): void {
+  /** Starts on a world that has just been loaded. `addAll` will follow if `whole` is set. */
+  reset(whole: boolean): void {
     const { world } = this.workspace;
-    this.blocks.clear();
+    this.blocks.clear(whole ? this.grid() : undefined);
     this.whole = false;
-    this.labelCount = 1;
-    for (const domain of this.labelDomains) this.labelCount *= domain.size;
+    this.labelCount = cellCount(this.labelDomains);
     this.joins ??= this.compile();
     this.joins.allowsKey?.on(world);
     this.joins.labels?.on(world);
@@ -217,6 +216,15 @@ export class PredicateAtoms implements Subject {
     let text = name;
     for (let i = 0; i < types.length; i++) text += (i === 0 ? "(" : ",") + symbols.name(ids[from + i]);
     return types.length === 0 ? text : `${text})`;
+  }
+
+  /** The types of the key, if every key has a block. Throws if there is no room for them. */
+  private grid(): ConstantSet[] | undefined {
+    if (this.uncertainty?.within !== undefined || this.limits.length > 0) return undefined;
+    const { world, meter } = this.workspace;
+    const axes = this.keyPositions.map((position) => world.domain(this.declaration.types[position]));
+    meter.reserve(this, cellCount(axes) - (this.facts?.size ?? 0), 2 * BYTES.slot);
+    return axes;
   }
 
   private keyOf(ids: Int32Array): Int32Array {

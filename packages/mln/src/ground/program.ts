@@ -5,6 +5,7 @@ import { QueryPattern } from "./answers.js";
 import { type Branch, branchesOf } from "./branch.js";
 import type { Compiler } from "./compiler.js";
 import { Emitter } from "./emitter.js";
+import { refuseHopeless } from "./estimate.js";
 import { checkLimits, limitOf } from "./limits.js";
 import { isOpen, predicateOf, type Settings, uncertaintyOf } from "./options.js";
 import { groundOutward } from "./outward.js";
@@ -16,6 +17,9 @@ import { compileTemplate, hasRows, templateAtom } from "./template.js";
 import { TemplateGroup } from "./template-group.js";
 import { oneColumn } from "./weight-table.js";
 import type { Workspace } from "./workspace.js";
+
+/** A network that has cost this much so far is worth sampling the remaining rules for. */
+const WORK_BEFORE_SURVEY = 1 << 20;
 
 export class Program {
   readonly predicates = new Map<string, PredicateAtoms>();
@@ -64,23 +68,27 @@ export class Program {
   }
 
   /** Checks the facts against the declarations and the limits, and forgets the last world's atoms. */
-  start(): void {
+  start(building: boolean): void {
     for (const predicate of this.exclusive) checkOneValue(predicate, this.workspace);
     for (const predicate of this.uncertain) {
       checkLimits(predicate, this.workspace);
-      predicate.reset();
+      predicate.reset(building && this.whole.has(predicate));
     }
   }
 
   /** Grounds the world that is loaded. */
   run(): void {
     const { workspace, settings, eager } = this;
-    this.start();
+    this.start(true);
     for (const predicate of this.whole) predicate.addAll();
     for (const predicate of this.uncertain) if (predicate.mayLackValue) predicate.addAll();
     for (const query of this.queries) if (!this.whole.has(query.predicate)) query.addVariables();
     settings.learner?.readLabels();
-    for (let i = 0; i < eager.length; i++) {
+    for (let i = 0, surveyed = false; i < eager.length; i++) {
+      if (!surveyed && workspace.meter.work > WORK_BEFORE_SURVEY) {
+        refuseHopeless(eager.slice(i), workspace);
+        surveyed = true;
+      }
       settings.onProgress?.({ phase: "grounding", done: i, total: eager.length });
       eager[i].run();
     }
