@@ -27,17 +27,39 @@ export class TupleSet {
   /** Item `i` of row `r` is `data[r * arity + i]`. The array is replaced as the set grows. */
   data: Int32Array;
   /** A row plus one, or 0 where free. Only the first `mask + 1` are in use, so clearing a small set is cheap. */
-  private buckets = new Int32Array(16);
-  private mask = 15;
+  private buckets: Int32Array;
+  private mask: number;
 
-  constructor(arity: number) {
+  /** With room for `expected` tuples from the start. */
+  constructor(arity: number, expected = 4) {
     this.arity = arity;
-    this.data = new Int32Array(4 * arity);
+    this.data = new Int32Array(Math.max(expected, 1) * arity);
+    this.mask = 2 ** (32 - Math.clz32(Math.max(2 * expected, 15))) - 1;
+    this.buckets = new Int32Array(this.mask + 1);
   }
 
   /** The row of the tuple that begins at `tuple[start]`, or -1. */
   find(tuple: ArrayLike<number>, start = 0): number {
     return this.buckets[this.bucketOf(tuple, start)] - 1;
+  }
+
+  /**
+   * Writes the rows of the first `count` tuples of a flat array to `rows`, -1 for those absent. Each pass does one
+   * load for every tuple with no branch on it, so that in a large set the cache misses overlap.
+   */
+  findAll(tuples: Int32Array, count: number, rows: Int32Array): void {
+    const { arity, buckets, data, mask } = this;
+    for (let t = 0; t < count; t++) rows[t] = buckets[hashTuple(tuples, t * arity, arity) & mask] - 1;
+    for (let t = 0; t < count; t++) {
+      const row = rows[t];
+      const base = (row & ~(row >> 31)) * arity;
+      let differs = 0;
+      for (let i = 0; i < arity; i++) differs |= data[base + i] ^ tuples[t * arity + i];
+      // An empty bucket stays -1, and another tuple's becomes -2.
+      const other = ((differs | -differs) & ~row) >> 31;
+      rows[t] = (row | other) + other;
+    }
+    for (let t = 0; t < count; t++) if (rows[t] === -2) rows[t] = this.find(tuples, t * arity);
   }
 
   /** The row of the tuple that begins at `tuple[start]`, which is added if it is new. */

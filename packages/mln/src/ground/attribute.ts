@@ -1,7 +1,14 @@
 // Evidence about a batch of atoms, a column at a time. An attribute is one connected piece of a rule's premise, such as
 // `Lemma(p, +l)`: it is joined once for each atom, however many rules share it.
 
-import { type FactTable, Join, type JoinQuery, type Membership, withRoom } from "@markov-logic/logic-core";
+import {
+  type FactTable,
+  Join,
+  type JoinQuery,
+  type Membership,
+  type TupleSet,
+  withRoom,
+} from "@markov-logic/logic-core";
 import type { Workspace } from "./workspace.js";
 
 /** Small enough for a batch's columns to stay in the processor's cache. */
@@ -103,6 +110,7 @@ export class Hits {
   site = new Int32Array(BATCH);
   amount = new Float64Array(BATCH);
   keys = new Int32Array(BATCH);
+  private rows = new Int32Array(BATCH);
   private spareSite = new Int32Array(BATCH);
   private spareAmount = new Float64Array(BATCH);
   private spareKeys = new Int32Array(BATCH);
@@ -136,6 +144,13 @@ export class Hits {
       const place = places[i];
       for (let hit = 0; hit < count; hit++) keys[hit * width + place] = values[start[site[hit]] * places.length + i];
     }
+  }
+
+  /** The row of each hit's key in a set, or -1. The array is reused. */
+  rowsIn(set: TupleSet): Int32Array {
+    if (this.count > this.rows.length) this.rows = withRoom(this.rows, this.count);
+    set.findAll(this.keys, this.count, this.rows);
+    return this.rows;
   }
 
   private expand({ start, end, values, amounts }: Attribute, places: readonly number[]): void {

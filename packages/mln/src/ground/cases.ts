@@ -8,6 +8,9 @@ import type { Workspace } from "./workspace.js";
 /** Past this many splits, the remaining evidence is looked up for each grounding. */
 const MAX_SPLITS = 128;
 
+/** Necessary conditions only prune, so a clause of thousands of atoms can do with its first few. */
+const MAX_CONDITIONS = 64;
+
 export interface Case {
   readonly conditions: readonly Condition[];
   readonly residual: Node;
@@ -49,7 +52,7 @@ export function evidenceCases(body: Node, workspace: Workspace): Case[] {
 /** Conditions on the evidence without which `node` cannot have the truth value, whatever the unknown atoms are. */
 export function necessaryFor(node: Node, value: boolean, workspace: Workspace): Condition[] {
   if (node.kind === (value ? "and" : "or")) {
-    return node.operands.flatMap((operand) => necessaryFor(operand, value, workspace));
+    return node.operands.flatMap((operand) => necessaryFor(operand, value, workspace)).slice(0, MAX_CONDITIONS);
   }
   if (!isLeaf(node)) return [];
   if (node.kind === "comparison") return [leafCondition(node, value)];

@@ -1,8 +1,8 @@
 // The size of a ground network, from samples of the joins that would build it.
 
 import { Join } from "@markov-logic/logic-core";
-import { BYTES } from "./meter.js";
 import type { Emitter } from "./emitter.js";
+import { BYTES } from "./meter.js";
 import { leaves, type Node } from "./node.js";
 import type { PredicateAtoms } from "./predicate-atoms.js";
 import type { Program } from "./program.js";
@@ -82,7 +82,8 @@ function literalsOf(node: Node, shape: Shape, workspace: Workspace): number {
   return bindings * literalsOf(node.body, shape, workspace);
 }
 
-function unknownAtoms(predicate: PredicateAtoms, { world }: Workspace): number {
+/** How many atoms of a predicate the evidence leaves unknown, before any variable is made. */
+export function unknownAtoms(predicate: PredicateAtoms, { world }: Workspace): number {
   const { types } = predicate.declaration;
   const possible = new Join({ types, conditions: predicate.conditionsFor(true) }).on(world).count();
   const decided = predicate.uncertainty?.within === undefined ? predicate.labelCount : 1;

@@ -1,20 +1,12 @@
 // A hard `Role(p, a, r) => Candidate(p, a)` is not ground. It becomes a condition on which atoms exist, so the others
 // never get a variable and no join visits them.
 
-import {
-  type Condition,
-  type Diagnostic,
-  type FactTable,
-  InputError,
-  Join,
-  type Location,
-  Truth,
-} from "@markov-logic/logic-core";
+import { type Condition, type FactTable, InputError, Join, type Location, Truth } from "@markov-logic/logic-core";
 import { leafCondition, renamed } from "./cases.js";
 import { isLeaf, type Leaf } from "./node.js";
 import { type Part, ruleText } from "./part.js";
 import type { PredicateAtoms } from "./predicate-atoms.js";
-import { asDiagnostic, brokenLimit, reasonsFor } from "./reasons.js";
+import { asDiagnostic, brokenLimit, limitReasons } from "./reasons.js";
 import type { Workspace } from "./workspace.js";
 
 export interface Limit {
@@ -61,18 +53,11 @@ export function limitOf(part: Part, workspace: Workspace): Limit | undefined {
 
 /** The error for a true fact that a limit rules out. */
 export function limitError(limit: Limit, facts: FactTable, row: number, workspace: Workspace): InputError {
-  const diagnostics: Diagnostic[] = [
+  return new InputError([
     { message: `the facts break ${limit.text}`, location: limit.location },
     { message: `the fact ${facts.text(row)}`, location: facts.location(row) },
-  ];
-  for (const condition of limit.conditions) {
-    if (!("relation" in condition)) continue;
-    const ids = condition.args.map((arg) => (typeof arg === "number" ? facts.argument(row, arg) : arg.constant));
-    diagnostics.push(
-      ...reasonsFor(workspace.atomsOf(condition.relation), Int32Array.from(ids), workspace).map(asDiagnostic),
-    );
-  }
-  return new InputError(diagnostics);
+    ...limitReasons(limit, facts.argumentsOf(row), workspace).map(asDiagnostic),
+  ]);
 }
 
 /** Checks the true facts of a predicate against its limits. */

@@ -75,7 +75,8 @@ export class SizeMeter {
 
   /** Refuses `count` things of `size` bytes that are about to be made, unless they fit `allowance` times the limit. */
   reserve(subject: Subject, count: number, size: number, allowance = 1): void {
-    if (this.bytes + count * size > allowance * this.limit) throw this.refusal(subject, count, this.bytes + count * size);
+    if (this.bytes + count * size > allowance * this.limit)
+      throw this.refusal(subject, count, this.bytes + count * size);
   }
 
   private check(): void {

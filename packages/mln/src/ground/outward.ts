@@ -7,8 +7,8 @@ import type { PredicateAtoms } from "./predicate-atoms.js";
 import { triggersOf } from "./trigger.js";
 import type { Workspace } from "./workspace.js";
 
-/** Adds what `emitters` have to say about the component of every variable. */
-export function groundOutward(emitters: readonly Emitter[], workspace: Workspace): void {
+/** Adds what `emitters` have to say about the component of every variable. Gives up past `maxVariables`. */
+export function groundOutward(emitters: readonly Emitter[], maxVariables: number, workspace: Workspace): boolean {
   const { builder, meter, world } = workspace;
   const steps = new Map<PredicateAtoms, ((ids: Int32Array) => void)[]>();
   for (const emitter of emitters) {
@@ -38,10 +38,12 @@ export function groundOutward(emitters: readonly Emitter[], workspace: Workspace
   }
   const ids = new Int32Array(Math.max(0, ...[...steps.keys()].map(({ declaration }) => declaration.types.length)));
   for (let variable = 0; variable < builder.variableCount; variable++) {
+    if (builder.variableCount > maxVariables) return false;
     const predicate = workspace.variablePredicate[variable];
     const list = steps.get(predicate);
     if (list === undefined) continue;
     predicate.argumentsOf(workspace.variableBlock[variable], -1, ids);
     for (const step of list) step(ids);
   }
+  return true;
 }

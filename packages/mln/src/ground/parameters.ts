@@ -2,10 +2,18 @@
 // weights as it sees fit, and hands them back to make a model.
 
 import { type Model, type Rule, Symbols, TupleSet, withRoom } from "@markov-logic/logic-core";
+import type { Hits } from "./attribute.js";
 import { oneColumn, rowSum, sparseRows, type TableLayout } from "./weight-table.js";
 
 /** Receives one weight of a row. */
 export type RowVisitor = (row: number, column: number, weight: number) => void;
+
+interface RuleKeys {
+  readonly layout: TableLayout;
+  readonly keys: TupleSet;
+  /** The number of each key. */
+  numbers: Int32Array;
+}
 
 /** Numbers pairs of a rule and a key, in order of arrival. */
 class Numbering {
@@ -13,14 +21,15 @@ class Numbering {
   rule = new Int32Array(16);
   /** The row of each number among the keys of its rule. */
   local = new Int32Array(16);
-  readonly byRule: ({ readonly layout: TableLayout; readonly keys: TupleSet; numbers: Int32Array } | undefined)[] = [];
+  readonly byRule: (RuleKeys | undefined)[] = [];
 
-  open(rule: number, layout: TableLayout): void {
+  open(rule: number, layout: TableLayout): RuleKeys {
     this.byRule[rule] ??= { layout, keys: new TupleSet(layout.row.length), numbers: new Int32Array(1) };
+    return this.byRule[rule];
   }
 
   number(rule: number, keys: Int32Array, from: number): number {
-    const entry = this.byRule[rule] as NonNullable<Numbering["byRule"][number]>;
+    const entry = this.byRule[rule] as RuleKeys;
     const before = entry.keys.size;
     const local = entry.keys.add(keys, from);
     if (local < before) return entry.numbers[local];
@@ -38,7 +47,7 @@ class Numbering {
 
   /** Writes the symbol ids of the `+` variables for a number and a column. */
   idsOf(number: number, column: number, ids: number[]): number[] {
-    const { layout, keys } = this.byRule[this.rule[number]] as NonNullable<Numbering["byRule"][number]>;
+    const { layout, keys } = this.byRule[this.rule[number]] as RuleKeys;
     const { row, columns } = layout;
     ids.length = row.length + columns.arity;
     for (let i = 0; i < row.length; i++) ids[row[i]] = keys.data[this.local[number] * row.length + i];
@@ -102,10 +111,14 @@ export class Parameters {
     return this.plain.number(rule, keys, from);
   }
 
-  /** The same for a row. */
-  row(rule: number, layout: TableLayout, keys: Int32Array, from: number): number {
-    this.rows.open(rule, layout);
-    return this.rows.number(rule, keys, from);
+  /** The same for the row of each hit, written to `numbers` from `at` on. */
+  numberRows(rule: number, layout: TableLayout, hits: Hits, numbers: Int32Array, at: number): void {
+    const entry = this.rows.open(rule, layout);
+    const { count, keys, width } = hits;
+    const known = hits.rowsIn(entry.keys);
+    for (let hit = 0; hit < count; hit++) {
+      numbers[at + hit] = known[hit] < 0 ? this.rows.number(rule, keys, hit * width) : entry.numbers[known[hit]];
+    }
   }
 
   /** The weight that the model gives each parameter, or 0. */

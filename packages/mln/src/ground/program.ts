@@ -5,7 +5,7 @@ import { QueryPattern } from "./answers.js";
 import { type Branch, branchesOf } from "./branch.js";
 import type { Compiler } from "./compiler.js";
 import { Emitter } from "./emitter.js";
-import { refuseHopeless } from "./estimate.js";
+import { refuseHopeless, unknownAtoms } from "./estimate.js";
 import { checkLimits, limitOf } from "./limits.js";
 import { isOpen, predicateOf, type Settings, uncertaintyOf } from "./options.js";
 import { groundOutward } from "./outward.js";
@@ -21,6 +21,10 @@ import type { Workspace } from "./workspace.js";
 /** A network that has cost this much so far is worth sampling the remaining rules for. */
 const WORK_BEFORE_SURVEY = 1 << 20;
 
+/** About how many times dearer a variable is to ground outward than in bulk, and how many are cheap either way. */
+const OUTWARD_COST = 16;
+const MIN_REACH = 1000;
+
 export class Program {
   readonly predicates = new Map<string, PredicateAtoms>();
   readonly openPredicates: string[] = [];
@@ -31,7 +35,8 @@ export class Program {
   /** The predicates with unknown atoms that those read or the query names. */
   readonly needed: ReadonlySet<PredicateAtoms>;
   private readonly eager: Emitter[] = [];
-  private readonly outward: Emitter[] = [];
+  /** Whether the query names only some atoms, so that what they cannot reach need not be ground. */
+  private readonly focused: boolean;
   private readonly groups: TemplateGroup[] = [];
   /** The predicates that get all their variables before any rule is ground. */
   private readonly whole = new Set<PredicateAtoms>();
@@ -64,6 +69,11 @@ export class Program {
     const { emitters, needed } = this.relevant(this.emittersOf(ground, compiler));
     this.emitters = emitters;
     this.needed = needed;
+    this.focused =
+      !settings.complete &&
+      !settings.lazy?.length &&
+      !settings.learner &&
+      this.queries.every(({ isPartial }) => isPartial);
     this.schedule(compiler);
   }
 
@@ -78,26 +88,47 @@ export class Program {
 
   /** Grounds the world that is loaded. */
   run(): void {
-    const { workspace, settings, eager } = this;
+    const { workspace, settings } = this;
     this.start(true);
+    const reached = this.focused && this.groundAroundQuery();
     for (const predicate of this.whole) predicate.addAll();
     for (const predicate of this.uncertain) if (predicate.mayLackValue) predicate.addAll();
     for (const query of this.queries) if (!this.whole.has(query.predicate)) query.addVariables();
     settings.learner?.readLabels();
-    for (let i = 0, surveyed = false; i < eager.length; i++) {
-      if (!surveyed && workspace.meter.work > WORK_BEFORE_SURVEY) {
-        refuseHopeless(eager.slice(i), workspace);
-        surveyed = true;
-      }
-      settings.onProgress?.({ phase: "grounding", done: i, total: eager.length });
-      eager[i].run();
-    }
+    // Hard rules are ground everywhere, since a contradiction is an error whatever is queried.
+    this.runAll(reached ? this.eager.filter(({ part }) => part.rule.hard) : this.eager);
     for (const group of this.groups) group.run();
-    if (this.outward.length > 0) groundOutward(this.outward, workspace);
-    if (settings.complete)
+    if (settings.complete) {
       for (const emitter of this.lazy) if (!emitter.part.rule.hard) emitter.prepare().creditAll(true);
+    }
     workspace.finished = true;
     for (const predicate of this.uncertain) this.addSoftEvidence(predicate);
+  }
+
+  private runAll(emitters: readonly Emitter[]): void {
+    const { workspace, settings } = this;
+    for (let i = 0, surveyed = false; i < emitters.length; i++) {
+      if (!surveyed && workspace.meter.work > WORK_BEFORE_SURVEY) {
+        refuseHopeless(emitters.slice(i), workspace);
+        surveyed = true;
+      }
+      settings.onProgress?.({ phase: "grounding", done: i, total: emitters.length });
+      emitters[i].run();
+    }
+  }
+
+  /** Grounds what the query's atoms reach. If that is much of the network, it leaves an empty graph and returns false. */
+  private groundAroundQuery(): boolean {
+    const { workspace } = this;
+    const atoms = [...this.needed].reduce(
+      (sum, predicate) => sum + unknownAtoms(predicate, workspace) / Math.max(predicate.labelCount, 1),
+      0,
+    );
+    for (const query of this.queries) query.addVariables();
+    if (groundOutward(this.eager, Math.max(MIN_REACH, atoms / OUTWARD_COST), workspace)) return true;
+    workspace.reset();
+    this.start(true);
+    return false;
   }
 
   private emittersOf(parts: readonly Part[], compiler: Compiler): Emitter[] {
@@ -142,7 +173,6 @@ export class Program {
     const { workspace, queries } = this;
     const { complete, learner } = this.settings;
     const lazy = new Set(this.settings.lazy);
-    const focused = !complete && lazy.size === 0 && queries.every(({ isPartial }) => isPartial);
     if (complete || learner !== undefined) for (const predicate of this.needed) this.whole.add(predicate);
     for (const { predicate, isPartial } of queries) if (!isPartial && !predicate.certain) this.whole.add(predicate);
     const branchCount = new Map<number, number>();
@@ -154,8 +184,7 @@ export class Program {
       if (lazy.has(part.source) && branch.predicates.length > 0) {
         this.lazy.push(emitter);
         for (const name of branch.predicates) this.whole.add(workspace.atomsOf(name));
-      } else if (part.rule.hard || complete) this.eager.push(emitter);
-      else if (focused) this.outward.push(emitter);
+      } else if (part.rule.hard || complete || this.focused) this.eager.push(emitter);
       else if (branchCount.get(part.source) !== 1 || !this.addTemplate(emitter, compiler)) this.eager.push(emitter);
     }
   }

@@ -137,7 +137,7 @@ export function violationError(
   const subject = `the hard formula ${ruleText(part.written)}`;
   const where = bindings.size === 0 ? "" : `: ${text} is false`;
   const message = facts.length === 0 ? `${subject} cannot hold${where}` : `the facts break ${subject}${where}`;
-  const stated = facts.toSorted((a, b) => Number(a.location === undefined) - Number(b.location === undefined));
+  const stated = facts.toSorted((a, b) => Number(a.because !== undefined) - Number(b.because !== undefined));
   const more = facts.length > MAX_CITED ? [{ message: `and ${facts.length - MAX_CITED} more` }] : [];
   return new InputError([
     { message, location: part.location },

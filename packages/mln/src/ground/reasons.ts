@@ -48,8 +48,22 @@ export function reasonsFor(predicate: PredicateAtoms, ids: Int32Array, workspace
   }
   const text = `!${predicate.text(ids)}`;
   const limit = brokenLimit(predicate, ids, workspace);
-  if (limit !== undefined) return [{ text, because: `by ${limit.text}`, location: limit.location, rule: limit.source }];
+  if (limit !== undefined) {
+    const cited = { text, because: `by ${limit.text}`, location: limit.location, rule: limit.source };
+    return [cited, ...limitReasons(limit, ids, workspace)];
+  }
+  // What is left is a label of the training data, or the closed world.
+  if (facts !== undefined && row >= 0) return cite(facts, row);
   return [{ text, because: `since no fact lists it and ${declaration.name} is closed` }];
+}
+
+/** The facts that a limit reads for an atom. */
+export function limitReasons(limit: Limit, ids: Int32Array, workspace: Workspace): CitedFact[] {
+  return limit.conditions.flatMap((condition) => {
+    if (!("relation" in condition)) return [];
+    const args = Int32Array.from(condition.args, (arg) => (typeof arg === "number" ? ids[arg] : arg.constant));
+    return reasonsFor(workspace.atomsOf(condition.relation), args, workspace);
+  });
 }
 
 /** The error for two true facts about one block. */

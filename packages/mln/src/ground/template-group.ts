@@ -5,7 +5,7 @@ import { type Attribute, BATCH, Hits, Sites } from "./attribute.js";
 import type { Learner } from "./emitter.js";
 import type { PredicateAtoms } from "./predicate-atoms.js";
 import type { Template } from "./template.js";
-import { rowSum, type SparseRows } from "./weight-table.js";
+import type { SparseRows } from "./weight-table.js";
 import type { Workspace } from "./workspace.js";
 
 export class TemplateGroup {
@@ -102,24 +102,39 @@ export class TemplateGroup {
     }
   }
 
-  private addCells(table: SparseRows): void {
-    const { count, width, keys, site, amount } = this.hits;
+  private addCells({ keys, start, weight }: SparseRows): void {
+    const { count, site, amount } = this.hits;
     const { builder } = this.workspace;
     const { first } = this.sites;
+    const rows = this.hits.rowsIn(keys);
     for (let hit = 0; hit < count; hit++) {
-      builder.addSlotWeight(first[site[hit]], amount[hit] * rowSum(table, keys, hit * width));
+      if (rows[hit] < 0) continue;
+      for (let entry = start[rows[hit]]; entry < start[rows[hit] + 1]; entry++) {
+        builder.addSlotWeight(first[site[hit]], amount[hit] * weight[entry]);
+      }
     }
   }
 
-  private addRows({ keys: rows, start, column, weight }: SparseRows): void {
-    const { count, width, keys, site, amount } = this.hits;
+  private addRows({ keys, start, column, weight }: SparseRows): void {
+    const { count, site, amount } = this.hits;
     const { scores, columnCount } = this;
+    const rows = this.hits.rowsIn(keys);
+    let found = 0;
     for (let hit = 0; hit < count; hit++) {
-      const row = rows.find(keys, hit * width);
-      if (row < 0) continue;
+      site[found] = site[hit];
+      amount[found] = amount[hit];
+      rows[found] = rows[hit];
+      found += 1 + (rows[hit] >> 31);
+    }
+    // Every row has a first entry. Adding those in a loop with no branch brings all the rows into the cache at once.
+    for (let hit = 0; hit < found; hit++) {
+      const entry = start[rows[hit]];
+      scores[site[hit] * columnCount + column[entry]] += amount[hit] * weight[entry];
+    }
+    for (let hit = 0; hit < found; hit++) {
       const base = site[hit] * columnCount;
       const factor = amount[hit];
-      for (let entry = start[row], end = start[row + 1]; entry < end; entry++) {
+      for (let entry = start[rows[hit]] + 1, end = start[rows[hit] + 1]; entry < end; entry++) {
         scores[base + column[entry]] += factor * weight[entry];
       }
     }

@@ -76,7 +76,8 @@ export class TermCollector implements Learner {
     this.coefficients[term] += placement & PLACED_NEGATED ? -amount : amount;
   }
 
-  addRows(part: Part, layout: TableLayout, { count, width, keys, site, amount }: Hits, sites: Sites): void {
+  addRows(part: Part, layout: TableLayout, hits: Hits, sites: Sites): void {
+    const { count, site, amount } = hits;
     const first = this.rowCount;
     this.rowCount += count;
     this.rowVariable = withRoom(this.rowVariable, this.rowCount);
@@ -84,9 +85,9 @@ export class TermCollector implements Learner {
     this.rowAmount = withRoom(this.rowAmount, this.rowCount);
     for (let hit = 0; hit < count; hit++) {
       this.rowVariable[first + hit] = sites.variable[site[hit]];
-      this.rowNumber[first + hit] = this.parameters.row(part.source, layout, keys, hit * width);
       this.rowAmount[first + hit] = amount[hit];
     }
+    this.parameters.numberRows(part.source, layout, hits, this.rowNumber, first);
     this.workspace.meter.extraBytes += count * BYTES.term;
   }
 

@@ -39,11 +39,12 @@ export function sparseRows(table: WeightTable, layout: TableLayout, symbols: Sym
   const ids = idsOf(table.constants, symbols);
   const width = layout.row.length + layout.column.length;
   const size = table.weights.length;
-  const keys = new TupleSet(layout.row.length);
+  const keys = new TupleSet(layout.row.length, size);
   const rowOf = new Int32Array(size);
   const columnOf = new Int32Array(size);
   const sorted = numberEntries(table.keys, width, layout.row, ids, keys, rowOf);
-  numberEntries(table.keys, width, layout.column, ids, layout.columns, columnOf);
+  if (layout.column.length === 1) numberLabels(table.keys, width, layout.column[0], ids, layout.columns, columnOf);
+  else numberEntries(table.keys, width, layout.column, ids, layout.columns, columnOf);
 
   const start = new Int32Array(keys.size + 1);
   for (let entry = 0; entry < size; entry++) start[rowOf[entry] + 1]++;
@@ -87,6 +88,23 @@ function numberEntries(
     numbers[entry] = number;
   }
   return sorted;
+}
+
+/** The same for one position with few constants, each of which is hashed once. */
+function numberLabels(
+  entries: Int32Array,
+  width: number,
+  position: number,
+  ids: Int32Array,
+  labels: TupleSet,
+  numbers: Int32Array,
+): void {
+  const known = new Int32Array(ids.length);
+  for (let entry = 0; entry < numbers.length; entry++) {
+    const constant = entries[entry * width + position];
+    if (known[constant] === 0) known[constant] = labels.add(ids, constant) + 1;
+    numbers[entry] = known[constant] - 1;
+  }
 }
 
 /** The sum of a row, or 0 if the key has none. */
