@@ -1,6 +1,7 @@
 // The options and files that commands share: the model, its evidence, the query, and which predicates are open.
 
 import { readFileSync, statSync } from "node:fs";
+import { includeFromProjects, isProjectPath } from "@markov-logic/formats/node";
 import {
   type Database,
   DIALECTS,
@@ -42,7 +43,7 @@ export interface LoadedProblem extends Pick<ProblemFlags, "open" | "closed" | "l
 /** Declares `-i` and `--dialect`. */
 export function defineModelFlags(command: Command): Command {
   return command
-    .requiredOption("-i, --input <model>", "the model: .mln text, or a compact model")
+    .requiredOption("-i, --input <model>", "the model: .mln text, a compact model, or PROJECT.pracmln[:NAME]")
     .addOption(
       new Option("--dialect <name>", "give the model the meaning it has in another tool").choices(
         Object.keys(DIALECTS),
@@ -61,13 +62,18 @@ export function defineProblemFlags(command: Command): Command {
     .option("--listed-only", "only the query atoms that the evidence lists are unknown; the rest are false");
 }
 
-function noting(session: Session): { onNote: (note: Diagnostic) => void } {
+/** The option that sends a library's notes to stderr. */
+export function noting(session: Session): { onNote: (note: Diagnostic) => void } {
   return { onNote: (note) => session.note(`note: ${formatDiagnostic(note)}`) };
 }
 
 /** Reads `-i`. */
 export function loadModel(session: Session, { input, dialect }: ModelFlags): Model {
   session.run.onProgress({ phase: "reading the model" });
+  if (isProjectPath(input)) {
+    const include = includeFromProjects({ wanted: "model", ...noting(session) });
+    return readModel(input, { dialect: dialect ?? "pracmln", include, ...noting(session) });
+  }
   // A pipe can be read only once, so it is taken for text.
   const bytes = statSync(input).isFile() ? readFileSync(input) : new Uint8Array();
   if (!isCompactModel(bytes)) return readModel(input, { dialect, ...noting(session) });
@@ -78,7 +84,15 @@ export function loadModel(session: Session, { input, dialect }: ModelFlags): Mod
 /** Reads `-t`: a world for each file. */
 export function loadWorlds(session: Session, paths: readonly string[], model: Model): Database[] {
   session.run.onProgress({ phase: "reading the facts" });
-  return readDatabases(paths, model, noting(session));
+  const include = includeFromProjects({ wanted: "database", task: "learn", ...noting(session) });
+  return readDatabases(paths, model, { include, ...noting(session) });
+}
+
+/** Reads `-e`: one world. */
+export function loadEvidence(session: Session, paths: readonly string[], model: Model): Database {
+  session.run.onProgress({ phase: "reading the facts" });
+  const include = includeFromProjects({ wanted: "database", ...noting(session) });
+  return readDatabase(paths, model, { include, ...noting(session) });
 }
 
 /** Reads everything that `defineProblemFlags` declares. */
@@ -89,7 +103,6 @@ export function loadProblem(session: Session, flags: ProblemFlags): LoadedProble
     ...(flags.query ?? []).flatMap((text) => parseQueries(text, model, { file: "--query" })),
     ...(flags.queryFile ?? []).flatMap((file) => parseQueries(readText(file), model, { file })),
   ];
-  session.run.onProgress({ phase: "reading the facts" });
-  const evidence = readDatabase(flags.evidence ?? [], model, noting(session));
+  const evidence = loadEvidence(session, flags.evidence ?? [], model);
   return { model, evidence, query, open, closed, listedOnly };
 }

@@ -1,7 +1,9 @@
 export * from "./database/index.js";
+export * from "./dialect/own-meaning.js";
 export * from "./dialect/rule-parts.js";
 export * from "./errors.js";
 export * from "./join/index.js";
+export * from "./lint/lint.js";
 export * from "./logic/build.js";
 export { applyBuiltIn, compareConstants, isBuiltIn, numberOf } from "./logic/built-ins.js";
 export * from "./logic/define-model.js";
@@ -16,7 +18,7 @@ export type * from "./model.js";
 export type * from "./syntax.js";
 export * from "./text/database-parser.js";
 export * from "./text/decode.js";
-export type { IncludeResolver, ReadOptions } from "./text/directives.js";
+export type { IncludeResolver, ReadOptions, TextFile } from "./text/directives.js";
 export * from "./text/formula-printer.js";
 export { DIALECTS, dialectNamed } from "./text/grammar.js";
 export * from "./text/model-parser.js";

@@ -1,7 +1,7 @@
 // Models and evidence from files. This is the package's only use of Node.
 
 import { constants } from "node:buffer";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, normalize } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Database } from "./database/database.js";
@@ -40,28 +40,37 @@ export function readText(path: string): string {
   return decodeText(bytes, path);
 }
 
-/** Resolves `#include` against the folder of the including file. */
+/** Resolves `#include` against the folder of the including file. The readers below open their own paths with it too. */
 export const includeFromDisk: IncludeResolver = (path, from) => {
-  const file = isAbsolute(path) ? normalize(path) : join(dirname(from ?? "."), path);
+  const file = from === undefined || isAbsolute(path) ? normalize(path) : join(dirname(from), path);
+  // A device or pipe may never end.
+  if (from !== undefined && !statSync(file).isFile()) throw new InputError(`${file} is not an ordinary file`);
   return { file, text: readText(file) };
 };
 
 /** Reads a `.mln` file and the files that it includes. */
 export function readModel(path: string, options: ModelOptions = {}): Model {
-  return parseModel(readText(path), { file: path, include: includeFromDisk, ...options });
+  const { include = includeFromDisk } = options;
+  const { text, ...found } = include(path, undefined);
+  return parseModel(text, { ...found, ...options, include });
 }
 
 /** Reads `.db` files as one world. */
 export function readDatabase(paths: readonly string[], model: Model, options: DatabaseOptions = {}): Database {
   const into = new Database(options.symbols);
-  for (const file of paths) parseDatabase(readText(file), model, { file, include: includeFromDisk, ...options, into });
+  const { include = includeFromDisk } = options;
+  for (const path of paths) {
+    const { file, text } = include(path, undefined);
+    parseDatabase(text, model, { ...options, file, include, into });
+  }
   return into;
 }
 
 /** Reads `.db` files as separate worlds: one for each file, and another after each `---`. They share their symbols. */
 export function readDatabases(paths: readonly string[], model: Model, options: DatabaseOptions = {}): Database[] {
-  const symbols = options.symbols ?? new Symbols();
-  return paths.flatMap((file) =>
-    parseDatabases(readText(file), model, { file, include: includeFromDisk, ...options, symbols }),
-  );
+  const { symbols = new Symbols(), include = includeFromDisk } = options;
+  return paths.flatMap((path) => {
+    const { file, text } = include(path, undefined);
+    return parseDatabases(text, model, { ...options, file, include, symbols });
+  });
 }

@@ -8,6 +8,7 @@ export const commands: readonly Entry[] = [
   ["infer", "the probability of each query atom, or the most probable world", () => import("./infer.js")],
   // checking and converting
   ["check", "check a model and estimate the size of its ground network", () => import("./check.js")],
+  ["convert", "rewrite another tool's model and facts as plain .mln and .db", () => import("./convert.js")],
   // learning
   ["learn", "learn the weights of a model", () => import("./learn.js")],
   // role labelling

@@ -4,7 +4,7 @@
 import { InputError } from "../errors.js";
 import { compare, constant, junction } from "../logic/build.js";
 import { product } from "../logic/herbrand.js";
-import { type Clause, clauseFormula, distributedClauses, isTautology, toNnf } from "../logic/normal-forms.js";
+import { type Clause, clauseFormula, distributedClauses, isTautology, toCnf, toNnf } from "../logic/normal-forms.js";
 import { mapSubformulas, mapTerms, subformulas } from "../logic/traverse.js";
 import { variableTypes } from "../logic/types.js";
 import { freeVariables, renameApart, substitute } from "../logic/variables.js";
@@ -71,9 +71,9 @@ function split(rule: Rule, model: Model, constantsOf: ConstantsOf): Omit<RulePar
     if (term.kind === "application") return { ...term, args: term.args.map(typed) };
     return term.kind === "variable" ? { ...term, type: types.get(term.name) } : term;
   };
-  const all = distributedClauses(expand(mapTerms(normal, typed), types, constantsOf));
-  // In Alchemy a tautology takes its share like any clause; LoMRF drops it first.
-  const clauses = model.dialect === "alchemy" ? all : all.filter((clause) => !isTautology(clause));
+  const expanded = expand(mapTerms(normal, typed), types, constantsOf);
+  // In Alchemy a tautology or a repeat takes its share like any clause; LoMRF drops them first.
+  const clauses = model.dialect === "alchemy" ? distributedClauses(expanded) : toCnf(expanded);
   const units = clauses.filter(isUnit).flat();
   const signed = clauses
     .filter((clause) => units.length < 2 || !isUnit(clause))
@@ -107,8 +107,8 @@ export function ruleParts(model: Model, constantsOf: ConstantsOf): RulePart[] {
       return split(rule, model, constantsOf).map((part) => ({ ...part, source }));
     } catch (error) {
       if (!(error instanceof InputError) || error.diagnostics[0].location) throw error;
-      const advice = `the ${model.dialect} dialect divides its weight over them; simplify it, or read it without the dialect`;
-      throw new InputError(`${error.message}, and ${advice}`, rule.location);
+      const advice = `the ${model.dialect} dialect divides a weight over clauses, so simplify it or read it without the dialect`;
+      throw new InputError(`${error.message}; ${advice}`, rule.location);
     }
   });
 }

@@ -44,9 +44,9 @@ export function toNnf(formula: Formula): Formula {
       case "implies":
         return join(or, [push(part.left, !positive), push(part.right, positive)]);
       case "iff":
-        return join("and", [
-          join("or", [push(part.left, false), push(part.right, positive)]),
-          join("or", [push(part.left, true), push(part.right, !positive)]),
+        return join(and, [
+          join(or, [push(part.left, !positive), push(part.right, positive)]),
+          join(or, [push(part.left, positive), push(part.right, !positive)]),
         ]);
       case "exists":
       case "forall":
@@ -66,8 +66,10 @@ export function toNnf(formula: Formula): Formula {
 /** A clause as signed literal numbers, without repeats. */
 type Numbered = readonly number[];
 
-function distinct(clauses: readonly Numbered[]): Numbered[] {
-  return [...new Map(clauses.map((clause) => [clause.toSorted((a, b) => a - b).join(), clause])).values()];
+/** Drops repeated clauses and tautologies. */
+function prune(clauses: Numbered[]): Numbered[] {
+  const useful = clauses.filter((clause) => new Set(clause.map(Math.abs)).size === clause.length);
+  return [...new Map(useful.map((clause) => [clause.toSorted((a, b) => a - b).join(), clause])).values()];
 }
 
 function sizeOf(clauses: readonly Numbered[]): number {
@@ -75,8 +77,8 @@ function sizeOf(clauses: readonly Numbered[]): number {
 }
 
 function distribute(left: readonly Numbered[], right: readonly Numbered[]): Numbered[] {
-  if (sizeOf(left) * right.length + sizeOf(right) * left.length > MAX_SIZE) throw tooLarge();
-  return distinct(left.flatMap((a) => right.map((b) => [...new Set([...a, ...b])])));
+  if ((sizeOf(left) + left.length) * right.length + sizeOf(right) * left.length > MAX_SIZE) throw tooLarge();
+  return left.flatMap((a) => right.map((b) => [...new Set([...a, ...b])]));
 }
 
 /** Whether a clause has a literal and its negation. */
@@ -90,11 +92,15 @@ export function isTautology(clause: Clause): boolean {
  * whole as one literal: `skolemize` first to have none.
  */
 export function toCnf(formula: Formula): Clause[] {
-  return distributedClauses(formula).filter((clause) => !isTautology(clause));
+  return clausesBy(formula, prune);
 }
 
-/** The clauses that distribution gives, tautologies included. Equal literals share one formula object. */
+/** Every clause that distribution gives, repeats and tautologies included. Equal literals share one formula object. */
 export function distributedClauses(formula: Formula): Clause[] {
+  return clausesBy(formula, (clauses) => clauses);
+}
+
+function clausesBy(formula: Formula, tidy: (clauses: Numbered[]) => Numbered[]): Clause[] {
   const numbers = new Map<string, number>();
   const leaves: Formula[] = [];
   const numberOf = (leaf: Formula): number => {
@@ -108,11 +114,12 @@ export function distributedClauses(formula: Formula): Clause[] {
       // The single clauses are joined at once, so that a long disjunction costs linear time.
       const factors = part.operands.map(clausesOf);
       const singles = factors.filter((factor) => factor.length === 1).flat(2);
-      return factors.filter((factor) => factor.length !== 1).reduce(distribute, distribute([[]], [singles]));
+      const rest = factors.filter((factor) => factor.length !== 1);
+      return rest.reduce((left, right) => tidy(distribute(left, right)), tidy(distribute([[]], [singles])));
     }
     if (part.kind !== "and") return [[part.kind === "not" ? -numberOf(part.operand) : numberOf(part)]];
     let size = 0;
-    return distinct(
+    return tidy(
       part.operands.flatMap((operand) => {
         const clauses = clausesOf(operand);
         size += sizeOf(clauses);

@@ -6,8 +6,16 @@ import { Fault, Source } from "./source.js";
 
 const MAX_INCLUDE_DEPTH = 32;
 
-/** Finds the file that `#include "path"` names in the file `from`. `file` must be the same for the same file. */
-export type IncludeResolver = (path: string, from: string | undefined) => { file: string; text: string };
+/** A file's text. `file` must be the same for the same file. */
+export interface TextFile {
+  readonly file: string;
+  readonly text: string;
+  /** Set where something outside the text, such as its project, says that it is in pracmln's PRAC grammar. */
+  readonly grammar?: "prac";
+}
+
+/** Finds the file that `#include "path"` names in the file `from`. */
+export type IncludeResolver = (path: string, from: string | undefined) => TextFile;
 
 /** What every reader accepts. */
 export interface ReadOptions {
@@ -62,7 +70,7 @@ export class Includes {
       throw fault("Alchemy's linked-in C++ functions are not supported; give their values as facts");
     if (!options.include) throw fault("`#include` cannot be followed here, since this text was not read from a file");
     if (open.length > MAX_INCLUDE_DEPTH) throw fault(`includes are nested more than ${MAX_INCLUDE_DEPTH} deep`);
-    let found: ReturnType<IncludeResolver>;
+    let found: TextFile;
     try {
       found = options.include(path, open.at(-1));
     } catch (error) {

@@ -22,6 +22,8 @@ import { readTableLines, TableBuilder } from "./weight-table.js";
 export interface ModelOptions extends ReadOptions {
   /** Whose meaning to give the text. By default a `#dialect` line decides, then any syntax that only one tool has. */
   readonly dialect?: Dialect;
+  /** For pracmln: use the PRAC grammar even if the text has no `?x` variable. */
+  readonly grammar?: "prac";
 }
 
 interface Pending extends Draft {
@@ -117,6 +119,9 @@ class ModelReader {
     else if (directive.name === "fixweight") {
       grammar.notice("pracmln", "`#fixweight`", scanner);
       this.fixNext = true;
+    } else if (directive.name === "grammar") {
+      if (directive.argument.toLowerCase() !== "prac") throw directive.fault("the only grammar to choose is `prac`");
+      grammar.noticePrac("`#grammar prac`", scanner);
     } else if (directive.name === "dialect") {
       const dialect = dialectNamed(directive.argument);
       if (!dialect) throw directive.fault(`unknown dialect; choose from ${Object.keys(DIALECTS).join(", ")}`);
@@ -206,7 +211,7 @@ export function parseModel(text: string, options: ModelOptions = {}): Model {
   const reader = new ModelReader(grammar, options).read(source);
   const { sign } = grammar;
   const dialect = grammar.dialect ?? sign?.dialect;
-  const prac = dialect === "pracmln" && grammar.sawPrac;
+  const prac = dialect === "pracmln" && (grammar.sawPrac || options.grammar === "prac");
   if (dialect === grammar.dialect && !prac) return reader.finish();
   if (sign && grammar.dialect === undefined) {
     const message = `read with ${DIALECTS[sign.dialect]}'s meaning, because of ${sign.what}`;

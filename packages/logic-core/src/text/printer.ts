@@ -7,7 +7,7 @@ import type { Domain, Model, PredicateDeclaration, Rule, WeightTable } from "../
 import { FormulaParser } from "./formula-parser.js";
 import { type PrintOptions, printFormula } from "./formula-printer.js";
 import { Grammar } from "./grammar.js";
-import { printConstant } from "./names.js";
+import { isName, printConstant } from "./names.js";
 import { Scanner } from "./scanner.js";
 import { Source } from "./source.js";
 
@@ -103,6 +103,7 @@ function declarationText({ name, types, exclusive, closed }: PredicateDeclaratio
 /** The lines of a model, one at a time, for a model too large to hold as one string. */
 export function* modelLines(model: Model): Generator<string> {
   if (model.dialect) yield `#dialect ${model.dialect}`;
+  if (model.grammar) yield `#grammar ${model.grammar}`;
   yield* domainLines(model.domains);
   for (const declaration of model.predicates.values()) yield declarationText(declaration, model);
   for (const { name, types, returns } of model.functions.values()) yield `${returns} ${name}(${types.join(", ")})`;
@@ -115,14 +116,19 @@ export function printModel(model: Model): string {
   return joinLines(modelLines(model));
 }
 
+/** A fact has no variables, so any name may go bare. */
+function factConstant(name: string): string {
+  return isName(name) ? name : printConstant(name);
+}
+
 /** A database as the text of a `.db` file. */
 export function printDatabase(database: Database): string {
   const lines = [...domainLines(database.domains)];
   const atomText = (table: FactTable, row: number): string =>
-    `${table.name}(${table.names(row).map(printConstant).join(", ")})`;
+    `${table.name}(${table.names(row).map(factConstant).join(", ")})`;
   for (const table of database.functions.values()) {
     for (let row = 0; row < table.size; row++) {
-      lines.push(`${printConstant(database.symbols.name(table.value(row)))} = ${atomText(table, row)}`);
+      lines.push(`${factConstant(database.symbols.name(table.value(row)))} = ${atomText(table, row)}`);
     }
   }
   for (const table of database.tables.values()) {

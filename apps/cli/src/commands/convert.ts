@@ -1,0 +1,50 @@
+import { inOwnMeaning, modelLines, OptionError, printDatabase } from "@markov-logic/logic-core";
+import type { Command } from "commander";
+import { defineModelFlags, loadEvidence, loadModel, loadWorlds, type ModelFlags, noting } from "../inputs.js";
+import { list } from "../shell/arguments.js";
+import type { Session } from "../shell/session.js";
+
+interface Options extends ModelFlags {
+  readonly evidence?: string[];
+  readonly train?: string[];
+  readonly output?: string;
+  readonly result?: string;
+}
+
+export function define(command: Command): void {
+  defineModelFlags(command)
+    .option("-o, --output <file>", "where to write the model (default: stdout)")
+    .option("-e, --evidence <db,...>", "facts to convert, as one world", list)
+    .option("-t, --train <db,...>", "facts to convert, as separate worlds", list)
+    .option("-r, --result <file>", "where to write the facts");
+}
+
+function* terminated(lines: Iterable<string>): Generator<string> {
+  let piece = "";
+  for (const line of lines) {
+    piece += `${line}\n`;
+    if (piece.length < 2 ** 16) continue;
+    yield piece;
+    piece = "";
+  }
+  yield piece;
+}
+
+export async function run(session: Session, options: Options): Promise<undefined> {
+  const { evidence, train, output, result } = options;
+  if (evidence && train) throw new OptionError("give the facts with -e or with -t, not both");
+  if ((evidence ?? train) && result === undefined) throw new OptionError("say with -r where to write the facts");
+  if (!(evidence ?? train) && result !== undefined)
+    throw new OptionError("-r is for facts, given with -e or -t; -o is for the model");
+  if (result !== undefined && result === (output ?? "-"))
+    throw new OptionError("the model and the facts need separate files");
+  const model = loadModel(session, options);
+  const worlds = train ? loadWorlds(session, train, model) : evidence && [loadEvidence(session, evidence, model)];
+  const lines = modelLines(inOwnMeaning(model, noting(session)));
+  if (worlds) await session.write(result, worlds.map(printDatabase).join("---\n"));
+  const asJson = session.json && output === undefined;
+  await session.write(
+    output,
+    asJson ? `${JSON.stringify({ model: [...terminated(lines)].join("") })}\n` : terminated(lines),
+  );
+}

@@ -1,0 +1,1 @@
+export * from "./pracmln/node.js";

@@ -1,0 +1,36 @@
+// The linter: warnings about a model that reads without error.
+
+import type { Database } from "../database/database.js";
+import type { Diagnostic } from "../errors.js";
+import type { Model } from "../model.js";
+import { doubtfulPredicates, doubtfulTypes } from "./declarations.js";
+import { doubtfulNames, variablesInFacts } from "./names.js";
+import { idleRules, overreachingQuantifiers, pushedPremises } from "./rules.js";
+import { knownConstants } from "./subject.js";
+
+/** What is known about the run. Each part makes more checks possible. */
+export interface LintOptions {
+  readonly evidence?: Database;
+  /** The open predicates. */
+  readonly open?: Iterable<string>;
+}
+
+/** A likely mistake, with the name of the check that found it. */
+export interface Warning extends Diagnostic {
+  readonly check: string;
+}
+
+/** The likely mistakes in a model, check by check. */
+export function lintModel(model: Model, { evidence, open }: LintOptions = {}): Warning[] {
+  const subject = { model, evidence, open: open && new Set(open), constants: knownConstants(model, evidence) };
+  const checks = {
+    type: doubtfulTypes,
+    predicate: doubtfulPredicates,
+    name: doubtfulNames,
+    fact: variablesInFacts,
+    "no-open-predicate": idleRules,
+    "open-premise": pushedPremises,
+    quantifier: overreachingQuantifiers,
+  };
+  return Object.entries(checks).flatMap(([check, run]) => [...run(subject)].map((warning) => ({ check, ...warning })));
+}
