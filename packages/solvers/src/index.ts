@@ -1,3 +1,4 @@
+export * from "./belief-propagation/backend.js";
 export * from "./exact/backend.js";
 export * from "./exact/equivalences.js";
 export * from "./exact/exclusion.js";

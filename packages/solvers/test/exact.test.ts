@@ -1,4 +1,4 @@
-import { assignments, enumerate, factorGraphs } from "@markov-logic/backend-kit";
+import { assignments, checkMapBackend, checkMarginalBackend, enumerate, factorGraphs } from "@markov-logic/backend-kit";
 import {
   eliminationOrder,
   FactorGraphBuilder,
@@ -16,7 +16,7 @@ import { splitLongGates } from "../src/exact/sequential-counter.js";
 import { simplifications } from "../src/exact/simplify.js";
 import { taskFor } from "../src/exact/task.js";
 import { Trellis } from "../src/exact/trellis.js";
-import { ExactSolver } from "../src/index.js";
+import { ExactSolver, exact } from "../src/index.js";
 import { chain, equivalence, matching, randomMatrix, range } from "./shapes.js";
 
 const close = (a, b) => a.length === b.length && a.every((x, i) => Math.abs(x - b[i]) < 1e-8);
@@ -214,3 +214,6 @@ describe("graphs beyond enumeration", () => {
     expect(logPartition(builder.build())).toBeCloseTo(Math.log(paths(30) - paths(29)), 8);
   });
 });
+
+test("the exact backend conforms for marginals", () => checkMarginalBackend(exact));
+test("the exact backend conforms for MAP", () => checkMapBackend(exact));
