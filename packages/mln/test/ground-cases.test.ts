@@ -118,6 +118,13 @@ describe("contradictions", () => {
     );
   });
 
+  test("a hard formula against the only value left names the facts that left it", () => {
+    const model = "state = {On, Off}\nS(time, state!)\n!S(t, On).";
+    expect(failure(model, "!S(1, Off)", ["S"])).toThrow(
+      /m\.mln:3.*\ne\.db:1: the fact !S\(1, Off\)\n.*S\(1,On\), the only value left/,
+    );
+  });
+
   test("a soft formula with no weight is refused, though its size can be estimated", () => {
     expect(failure(`${THINGS}P(x) => Q(x)`, "", ["P"])).toThrow(/m\.mln:4:1: `P\(x\) => Q\(x\)` has no weight/);
     const [model, evidence] = read(`${THINGS}P(x) => Q(x)`, "?P(B)");

@@ -163,6 +163,14 @@ export class PredicateAtoms implements Subject {
     return FALSE;
   }
 
+  /** As `literal`, but `TRUE` for the only value that a `!` block has left. */
+  input(ids: Int32Array): number {
+    const literal = this.literal(ids);
+    if (this.optional || literal < 0 || literal === ABSENT) return literal;
+    const block = this.blocks.find(this.key);
+    return this.end[block] - this.first[block] === 1 ? TRUE : literal;
+  }
+
   /** Whether a true fact about the atom, or about another in its block, decides it. */
   decidedByTrueFact(ids: Int32Array): boolean {
     if (!this.uncertainty?.someTrue) return false;

@@ -44,7 +44,6 @@ const MAX_CITED = 12;
 class Recorder implements Target {
   readonly exhaustive = true;
   decided: [PredicateAtoms, Int32Array][] = [];
-  slots: number[] = [];
   private gates: { atLeast: number; atMost: number; inputs: number[] }[] = [];
   private readonly resolve: (literal: number) => number;
 
@@ -54,15 +53,13 @@ class Recorder implements Target {
 
   clear(): void {
     this.decided = [];
-    this.slots = [];
     this.gates = [];
   }
 
   atom(predicate: PredicateAtoms, ids: Int32Array): number {
-    const literal = predicate.literal(ids);
+    const literal = predicate.input(ids);
     const resolved = literal < 0 ? literal : this.resolve(literal);
     if (resolved < 0) this.decided.push([predicate, ids.slice()]);
-    else this.slots.push(resolved >> 1);
     return resolved;
   }
 
@@ -72,9 +69,19 @@ class Recorder implements Target {
     );
   }
 
+  private gateOf(input: number): Recorder["gates"][number] {
+    return this.gates[(FIRST_GATE - (input & ~1)) / 2];
+  }
+
+  /** The slots that an input still reads. */
+  slots(input: number): number[] {
+    if (input >= FALSE) return input < 0 ? [] : [input >> 1];
+    return this.gateOf(input).inputs.flatMap((inner) => this.slots(inner));
+  }
+
   tree(input: number): GroundTree {
     if (input >= 0 || input === TRUE || input === FALSE) return input;
-    const { atLeast, atMost, inputs } = this.gates[(FIRST_GATE - (input & ~1)) / 2];
+    const { atLeast, atMost, inputs } = this.gateOf(input);
     return { atLeast, atMost, negated: (input & 1) === 1, inputs: inputs.map((inner) => this.tree(inner)) };
   }
 }
@@ -164,7 +171,7 @@ export function groundFormulas(
       const before = seen.size;
       if (weight === 0 || seen.add(branch.read(variables, key)) < before) return;
       const input = describer.evaluate();
-      const { slots } = describer.recorder;
+      const slots = describer.recorder.slots(input);
       if (input === TRUE || (input === FALSE && !part.rule.hard) || slots.includes(ABSENT >> 1)) return;
       if (atom === undefined || slots.some((slot) => slot >= atom.firstSlot && slot < atom.endSlot)) {
         found.push(describer.describe(input, weight));

@@ -1,5 +1,6 @@
 // Why the evidence decides an atom, in terms of the lines that the user wrote.
 
+import { TRUE } from "@markov-logic/graph";
 import { type Diagnostic, type FactTable, InputError, type Location, Truth } from "@markov-logic/logic-core";
 import type { Limit } from "./limits.js";
 import type { PredicateAtoms } from "./predicate-atoms.js";
@@ -45,6 +46,11 @@ export function reasonsFor(predicate: PredicateAtoms, ids: Int32Array, workspace
       const sibling = keyPositions.every((position) => facts.argument(other, position) === ids[position]);
       if (sibling && facts.truths[other] === Truth.True) return cite(facts, other);
     }
+  }
+  if (predicate.input(ids) === TRUE && predicate.literal(ids) !== TRUE) {
+    const key = Int32Array.from(keyPositions, (position) => ids[position]);
+    const forced = { text: predicate.text(ids), because: "the only value left", location: declaration.location };
+    return [forced, ...valuesRuledOut(predicate, key)];
   }
   const text = `!${predicate.text(ids)}`;
   const limit = brokenLimit(predicate, ids, workspace);
@@ -104,20 +110,31 @@ export function blockText(
   return `${declaration.name}(${args.join(", ")})`;
 }
 
-/** The error for a key of a `!` predicate that can have no value. */
-export function noValueError(predicate: PredicateAtoms, key: Int32Array, workspace: Workspace): InputError {
-  const { facts, keyPositions, location } = predicate;
-  const reason = predicate.labelCount === 0 ? "its type has no constants" : "every value is ruled out";
-  const message = `${blockText(predicate, key, workspace)} must have exactly one value, but ${reason}`;
-  const diagnostics: Diagnostic[] = [{ message, location }];
-  for (const limit of predicate.limits) diagnostics.push({ message: `by ${limit.text}`, location: limit.location });
+/** The false facts about a key, and the limits that may rule out more of its values. */
+function valuesRuledOut({ facts, keyPositions, limits, declaration }: PredicateAtoms, key: Int32Array): CitedFact[] {
+  const cited: CitedFact[] = limits.map(({ text, location, source }) => ({
+    text: `some atoms of ${declaration.name} are false`,
+    because: `by ${text}`,
+    location,
+    rule: source,
+  }));
   for (let row = 0; facts !== undefined && row < facts.size; row++) {
     if (
       facts.truths[row] === Truth.False &&
       keyPositions.every((position, i) => facts.argument(row, position) === key[i])
     ) {
-      diagnostics.push({ message: `by the fact ${facts.text(row)}`, location: facts.location(row) });
+      cited.push({ text: facts.text(row), location: facts.location(row) });
     }
   }
-  return new InputError(diagnostics);
+  return cited;
+}
+
+/** The error for a key of a `!` predicate that can have no value. */
+export function noValueError(predicate: PredicateAtoms, key: Int32Array, workspace: Workspace): InputError {
+  const reason = predicate.labelCount === 0 ? "its type has no constants" : "every value is ruled out";
+  const message = `${blockText(predicate, key, workspace)} must have exactly one value, but ${reason}`;
+  return new InputError([
+    { message, location: predicate.location },
+    ...valuesRuledOut(predicate, key).map(asDiagnostic),
+  ]);
 }

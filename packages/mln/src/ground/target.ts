@@ -22,7 +22,7 @@ export class GraphTarget implements Target {
   }
 
   atom(predicate: PredicateAtoms, ids: Int32Array): number {
-    return predicate.literal(ids);
+    return predicate.input(ids);
   }
 
   gate(inputs: Int32Array, atLeast: number, atMost: number, count: number, from: number): number {
@@ -51,6 +51,6 @@ export class StateTarget extends GraphTarget {
   }
 
   override atom(predicate: PredicateAtoms, ids: Int32Array): number {
-    return this.resolve(predicate.literal(ids));
+    return this.resolve(predicate.input(ids));
   }
 }
