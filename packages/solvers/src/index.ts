@@ -1,7 +1,5 @@
 export * from "./belief-propagation/backend.js";
 export * from "./exact/backend.js";
-export * from "./exact/equivalences.js";
-export * from "./exact/exclusion.js";
 export * from "./exact/solver.js";
 export { localSearch, maxWalkSat } from "./local-search/max-walk-sat.js";
 export { type Simplified, simplified } from "./local-search/simplified.js";

@@ -7,13 +7,13 @@ import {
   isFeasible,
   Random,
   score,
+  simplifications,
+  splitLongGates,
 } from "@markov-logic/graph";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { solveByJunctionTree } from "../src/exact/junction-tree.js";
 import { solveBySearch } from "../src/exact/search.js";
-import { splitLongGates } from "../src/exact/sequential-counter.js";
-import { simplifications } from "../src/exact/simplify.js";
 import { taskFor } from "../src/exact/task.js";
 import { Trellis } from "../src/exact/trellis.js";
 import { ExactSolver, exact } from "../src/index.js";

@@ -3,12 +3,12 @@
 import type { Backend, MapBackend, MarginalBackend, WeightedGraph } from "@markov-logic/graph";
 import { OptionError } from "@markov-logic/logic-core";
 import { gibbs, mcSat, tempering } from "@markov-logic/sampling";
-import { exact, maxWalkSat } from "@markov-logic/solvers";
+import { beliefPropagation, exact, maxWalkSat } from "@markov-logic/solvers";
 import type { MethodUse } from "../map/auto.js";
 import type { MapMethod, MarginalMethod } from "./options.js";
 
 export function marginalBackend(method: Exclude<MarginalMethod, "auto"> | MarginalBackend): MarginalBackend {
-  return typeof method === "string" ? { exact, gibbs, mcsat: mcSat, tempering }[method] : method;
+  return typeof method === "string" ? { exact, gibbs, mcsat: mcSat, tempering, bp: beliefPropagation }[method] : method;
 }
 
 export async function mapBackend(method: Exclude<MapMethod, "auto"> | MapBackend): Promise<MapBackend> {

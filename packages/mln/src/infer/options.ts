@@ -4,7 +4,7 @@ import type { Executor, MapBackend, MarginalBackend } from "@markov-logic/graph"
 import { didYouMean, OptionError } from "@markov-logic/logic-core";
 import type { ProblemOptions } from "./problem.js";
 
-const MARGINAL_METHODS = ["auto", "exact", "gibbs", "mcsat", "tempering"] as const;
+const MARGINAL_METHODS = ["auto", "exact", "gibbs", "mcsat", "tempering", "bp"] as const;
 const MAP_METHODS = ["auto", "exact", "maxwalksat", "ilp"] as const;
 
 export type MarginalMethod = (typeof MARGINAL_METHODS)[number];

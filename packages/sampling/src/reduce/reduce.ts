@@ -1,7 +1,13 @@
 // Restates a graph in the form that mixes best, and keeps the way back to its marginals.
 
-import { condition, type Rewriting, type WeightedGraph } from "@markov-logic/graph";
-import { mergeEquivalents, mergeExclusive, recoverCardinality } from "@markov-logic/solvers";
+import {
+  condition,
+  mergeEquivalents,
+  mergeExclusive,
+  type Rewriting,
+  recoverCardinality,
+  type WeightedGraph,
+} from "@markov-logic/graph";
 import type { Readout } from "../driver/chains.js";
 import type { Plan } from "../kernels/kernel.js";
 import { collapse } from "./collapse.js";

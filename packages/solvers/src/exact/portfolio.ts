@@ -7,13 +7,13 @@ import {
   type Part,
   type Rewriting,
   type Subgraph,
+  simplifications,
+  splitLongGates,
   subgraph,
   type WeightedGraph,
 } from "@markov-logic/graph";
 import { solveByJunctionTree } from "./junction-tree.js";
 import { solveBySearch } from "./search.js";
-import { splitLongGates } from "./sequential-counter.js";
-import { simplifications } from "./simplify.js";
 import { type Task, taskFor } from "./task.js";
 import { Trellis } from "./trellis.js";
 

@@ -7,9 +7,9 @@ import {
   type FactorGraph,
   type Rewriting,
   type SolveRequest,
+  simplifications,
   type WeightedGraph,
 } from "@markov-logic/graph";
-import { simplifications } from "../exact/simplify.js";
 
 /** The same MAP problem, with the same scores, over fewer variables. */
 export interface Simplified extends WeightedGraph {

@@ -1,26 +1,16 @@
 // Sinz's sequential counter. A gate over many variables becomes a chain of new variables that hold its running count,
 // so a junction tree pays for the count and not for the scope. Each count is determined, so the distribution is unchanged.
 
-import {
-  FALSE,
-  type FactorGraph,
-  FactorGraphBuilder,
-  gateCopier,
-  innerGate,
-  literal,
-  not,
-  type Rewriting,
-  rewrite,
-  TRUE,
-  valueCount,
-  type WeightedGraph,
-} from "@markov-logic/graph";
+import { FactorGraphBuilder } from "../builder.js";
+import { type FactorGraph, innerGate, literal, valueCount, type WeightedGraph } from "../factor-graph.js";
+import { FALSE, not, TRUE } from "../gate-pool.js";
+import { gateCopier, type Rewriting, rewrite } from "../rewriting.js";
 
-/** A gate stays whole while it reads at most this many variables. */
-const LONGEST_WHOLE = 4;
-
-/** The graph with its long gates split, or `undefined` if it has none or the chains need more than `maxCells`. */
-export function splitLongGates(source: WeightedGraph, maxCells: number): Rewriting | undefined {
+/**
+ * The graph with each gate over more than `longest` variables split, or `undefined` if it has none or the chains need
+ * more than `maxCells`. The original variables keep their numbers.
+ */
+export function splitLongGates(source: WeightedGraph, maxCells: number, longest = 4): Rewriting | undefined {
   const { graph } = source;
   const { inputStart, inputs, atLeast, atMost, slotVariable } = graph;
   const spans = new Int32Array(graph.gateCount);
@@ -32,7 +22,7 @@ export function splitLongGates(source: WeightedGraph, maxCells: number): Rewriti
       else if (variable !== previous) spans[g]++;
       previous = variable;
     }
-    if (spans[g] > LONGEST_WHOLE)
+    if (spans[g] > longest)
       cells += (inputStart[g + 1] - inputStart[g]) * (2 * (capOf(graph, g) + 1) ** 2 + CELLS_PER_LINK);
   }
   if (cells === 0 || cells > maxCells) return undefined;
@@ -42,7 +32,7 @@ export function splitLongGates(source: WeightedGraph, maxCells: number): Rewriti
   const slotInputs = slotVariable.map((_, slot) => literal(slot));
   const copy = gateCopier(graph, builder, slotInputs);
   const restate = (gate: number): number => {
-    if (spans[gate] <= LONGEST_WHOLE) return copy(gate);
+    if (spans[gate] <= longest) return copy(gate);
     const cap = capOf(graph, gate);
     // A hard bound needs no value for "too many": that count is simply forbidden.
     const strict = gate < graph.featureCount && graph.hard[gate] === 1 && cap > atMost[gate];

@@ -1,17 +1,10 @@
 // Recovers "at most one" and "exactly one" from clauses, by covering the conflicts between literals with cliques
 // (Biere, Le Berre, Lonca and Manthey), and turns such groups of Boolean variables into categorical ones.
 
-import {
-  FactorGraphBuilder,
-  gateCopier,
-  literal,
-  not,
-  type Rewriting,
-  rewrite,
-  TRUE,
-  valueCount,
-  type WeightedGraph,
-} from "@markov-logic/graph";
+import { FactorGraphBuilder } from "../builder.js";
+import { literal, valueCount, type WeightedGraph } from "../factor-graph.js";
+import { not, TRUE } from "../gate-pool.js";
+import { gateCopier, type Rewriting, rewrite } from "../rewriting.js";
 import { booleanValue, type Conflicts, conflictsOf, forbiddenPairs, hardLiterals } from "./conflicts.js";
 
 /** The graph with cliques of conflicts as single gates, and hard bounds on the same literals as one; or `undefined`. */

@@ -1,6 +1,9 @@
 // Uses the hard features to restate a graph in the form that exact methods handle best.
 
-import { condition, Propagator, type Rewriting, type WeightedGraph } from "@markov-logic/graph";
+import { condition } from "../conditioning.js";
+import type { WeightedGraph } from "../factor-graph.js";
+import { Propagator } from "../propagation.js";
+import type { Rewriting } from "../rewriting.js";
 import { mergeEquivalents } from "./equivalences.js";
 import { mergeExclusive, recoverCardinality } from "./exclusion.js";
 

@@ -1,15 +1,11 @@
 // Equivalent-literal substitution: Boolean variables that hard features tie together, as symmetry does, become one.
 
-import {
-  FactorGraphBuilder,
-  findRoot,
-  InfeasibleError,
-  not,
-  type Rewriting,
-  rewrite,
-  valueCount,
-  type WeightedGraph,
-} from "@markov-logic/graph";
+import { FactorGraphBuilder } from "../builder.js";
+import { findRoot } from "../components.js";
+import { InfeasibleError } from "../errors.js";
+import { valueCount, type WeightedGraph } from "../factor-graph.js";
+import { not } from "../gate-pool.js";
+import { type Rewriting, rewrite } from "../rewriting.js";
 import { booleanValue, conflictsOf } from "./conflicts.js";
 
 /** The graph with one variable for each class of equivalent ones, or `undefined` if there are none. */

@@ -1,4 +1,5 @@
-import { type FactorGraph, not } from "@markov-logic/graph";
+import type { FactorGraph } from "../factor-graph.js";
+import { not } from "../gate-pool.js";
 
 /** The inputs of `feature`, if it is hard and they are all literals. */
 export function hardLiterals({ hard, inputStart, inputs }: FactorGraph, feature: number): Int32Array | undefined {
