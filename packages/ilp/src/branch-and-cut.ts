@@ -4,6 +4,7 @@
 import type { StopSignal } from "@markov-logic/graph";
 import type { Highs, Model } from "highs";
 import type { Literal, Program } from "./program.js";
+import { RowPool } from "./row-generation.js";
 
 export interface Effort {
   /** Simplex iterations, over the relaxation and every node. */
@@ -36,27 +37,28 @@ export function branchAndCut(highs: Highs, program: Program, effort: Effort): Ou
   const { modelStatus, callbackType, solutionStatus } = highs.constants;
   const model = createModel(highs, program, scale);
   try {
-    model.options.set("simplex_iteration_limit", Math.min(Math.ceil(effort.iterations), MOST_ITERATIONS));
-    const relaxed = model.run({
-      [callbackType.simplexInterrupt](event) {
-        if (effort.signal?.aborted) event.interrupt();
-      },
-    }).modelStatus;
-    if (isInfeasible(highs, relaxed)) return { bound: -Infinity };
-    if (relaxed !== modelStatus.optimal) return { bound: Infinity };
-    const values = model.getSolution().colValue;
-    const bound = objective(model.getObjectiveValue());
-    const settled = effort.incumbent !== undefined && closes(effort.incumbent.objective, bound);
-    const left = effort.iterations - Number(model.info.get("simplex_iteration_count"));
-    if (
-      settled ||
-      !effort.branch ||
-      left <= 0 ||
-      values.every((value) => Math.abs(value - Math.round(value)) < INTEGRAL)
-    ) {
+    const rows = new RowPool(model, program);
+    let left = effort.iterations;
+    let bound = Infinity;
+    let values: Float64Array;
+    do {
+      model.options.set("simplex_iteration_limit", Math.min(Math.ceil(left), MOST_ITERATIONS));
+      const relaxed = model.run({
+        [callbackType.simplexInterrupt](event) {
+          if (effort.signal?.aborted) event.interrupt();
+        },
+      }).modelStatus;
+      if (isInfeasible(highs, relaxed)) return { bound: -Infinity };
+      if (relaxed !== modelStatus.optimal) return { bound };
+      values = model.getSolution().colValue;
+      bound = objective(model.getObjectiveValue());
+      left -= Number(model.info.get("simplex_iteration_count"));
+      if (left <= 0 || (effort.incumbent && closes(effort.incumbent.objective, bound))) return { values, bound };
+    } while (rows.addViolated(values));
+    if (!effort.branch || values.every((value) => Math.abs(value - Math.round(value)) < INTEGRAL))
       return { values, bound };
-    }
 
+    rows.release(() => true);
     demandIntegers(model, values.length, effort);
     // HiGHS does not count the work of separating cuts, so each time that it asks whether to stop is charged too.
     let polls = 0;
@@ -86,26 +88,14 @@ function isInfeasible({ constants: { modelStatus } }: Highs, status: number): bo
   return status === modelStatus.infeasible || status === modelStatus.unboundedOrInfeasible;
 }
 
+/** A model with the program's columns and no rows. */
 function createModel(highs: Highs, program: Program, scale: number): Model {
-  const size = { numCols: program.cost.length, numRows: program.rowLower.length };
   const model = highs.createModel();
   model.options.set("output_flag", false);
-  model.passModel({
-    ...size,
-    sense: highs.constants.objectiveSense.maximize,
-    colCost: program.cost.map((cost) => cost * scale),
-    colLower: program.columnLower,
-    colUpper: program.columnUpper,
-    rowLower: program.rowLower,
-    rowUpper: program.rowUpper,
-    matrix: {
-      ...size,
-      format: "csr",
-      starts: program.rowStart,
-      indices: program.columns,
-      values: program.coefficients,
-    },
-  });
+  model.changeObjectiveSense(highs.constants.objectiveSense.maximize);
+  model.addVars(program.columnLower, program.columnUpper);
+  const costs = program.cost.map((cost) => cost * scale);
+  model.changeColsCost({ kind: "range", from: 0, to: costs.length - 1 }, costs);
   return model;
 }
 

@@ -23,9 +23,12 @@ export async function prove(
   { signal, onProgress }: RunOptions,
 ): Promise<MapState> {
   const effort = !found.feasible ? EFFORT.unsolved : graph.hard.includes(1) ? EFFORT.hard : EFFORT.soft;
-  const budget = (effort * Math.sqrt(share)) / graph.inputs.length;
-  // The relaxation alone takes about an iteration for each slot.
-  if (budget < graph.slotVariable.length) return found;
+  const slots = graph.slotVariable.length;
+  // Hard rows enter the program only when violated, and then no more than a few for each column.
+  const size = Math.min(graph.inputs.length, 10 * (slots + graph.hard.reduce((soft, hard) => soft + 1 - hard, 0)));
+  const budget = (effort * Math.sqrt(share)) / size;
+  // The relaxation alone takes about an iteration for each row that binds.
+  if (budget < graph.variableCount + Math.min(graph.featureCount, slots)) return found;
   onProgress?.({ phase: "proving" });
   const { ilp, relaxation } = await import("@markov-logic/ilp");
   const attempt = async (backend: typeof ilp, from: MapState, budget: number): Promise<MapState> => {

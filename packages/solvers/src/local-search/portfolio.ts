@@ -9,6 +9,7 @@ import { crossover } from "./crossover.js";
 import { descend } from "./descent.js";
 import { ejectionChains } from "./ejection-chains.js";
 import { expansions } from "./expansion.js";
+import { restarts } from "./restarts.js";
 import type { Search } from "./search.js";
 
 /** Spends about `work` from a local optimum, at which `loss(q)` is the `q`th quantile of what a flip loses. */
@@ -27,6 +28,7 @@ const LEAST_SHARE = 1 / 8;
 /** Improves the best state until it scores `bound`, or the run is over, or `patience` work has brought nothing. */
 export function portfolio(search: Search, bound: number, patience: number, { onProgress }: RunOptions): void {
   const techniques = search.hasHard ? [weighting, chains, expansions, annealing] : [expansions, annealing, chains];
+  techniques.push(restarts());
   const shares = techniques.map(() => 1);
   descend(search);
   search.record();
