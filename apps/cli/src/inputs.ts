@@ -1,6 +1,6 @@
 // The options and files that commands share: the model, its evidence, the query, and which predicates are open.
 
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { includeFromProjects, isProjectPath } from "@markov-logic/formats/node";
 import {
   type Database,
@@ -11,9 +11,10 @@ import {
   formatDiagnostic,
   type Model,
   OptionError,
+  parseModel,
   parseQueries,
 } from "@markov-logic/logic-core";
-import { readDatabase, readDatabases, readModel, readText } from "@markov-logic/logic-core/node";
+import { includeFromDisk, readDatabase, readDatabases, readModel, readText } from "@markov-logic/logic-core/node";
 import { decodeModel, isCompactModel } from "@markov-logic/mln";
 import { type Command, Option } from "commander";
 import { list } from "./shell/arguments.js";
@@ -43,7 +44,10 @@ export interface LoadedProblem extends Pick<ProblemFlags, "open" | "closed" | "l
 /** Declares `-i` and `--dialect`. */
 export function defineModelFlags(command: Command): Command {
   return command
-    .requiredOption("-i, --input <model>", "the model: .mln text, a compact model, or PROJECT.pracmln[:NAME]")
+    .requiredOption(
+      "-i, --input <model>",
+      "the model: .mln text (several files with commas), a compact model, or PROJECT.pracmln[:NAME]",
+    )
     .addOption(
       new Option("--dialect <name>", "give the model the meaning it has in another tool").choices(
         Object.keys(DIALECTS),
@@ -73,6 +77,10 @@ export function loadModel(session: Session, { input, dialect }: ModelFlags): Mod
   if (isProjectPath(input)) {
     const include = includeFromProjects({ wanted: "model", ...noting(session) });
     return readModel(input, { dialect: dialect ?? "pracmln", include, ...noting(session) });
+  }
+  if (input.includes(",") && !existsSync(input)) {
+    const includes = list(input).map((path) => `#include "${path}"`);
+    return parseModel(includes.join("\n"), { file: "--input", include: includeFromDisk, dialect, ...noting(session) });
   }
   // A pipe can be read only once, so it is taken for text.
   const bytes = statSync(input).isFile() ? readFileSync(input) : new Uint8Array();

@@ -1,44 +1,61 @@
-import { printRule } from "@markov-logic/logic-core";
+import { formatDiagnostic, lintModel, type Model, ruleText } from "@markov-logic/logic-core";
 import { estimateSize } from "@markov-logic/mln";
 import type { Command } from "commander";
 import { defineProblemFlags, loadProblem, type ProblemFlags } from "../inputs.js";
 import type { Session } from "../shell/session.js";
 
+interface FormulaSize {
+  readonly file: string | undefined;
+  readonly line: number | undefined;
+  readonly formula: string;
+  readonly groundings: number;
+  readonly literals: number;
+}
+
 export function define(command: Command): void {
   defineProblemFlags(command);
 }
 
+function count(value: number): string {
+  return value.toLocaleString("en");
+}
+
+function megabytes(bytes: number): string {
+  return `${count(Math.ceil(bytes / 2 ** 20))} MB`;
+}
+
+function sizeOf(model: Model, size: { rule: number; groundings: number; literals: number }): FormulaSize {
+  const rule = model.rules[size.rule];
+  const [groundings, literals] = [Math.round(size.groundings), Math.round(size.literals)];
+  return { file: rule.location?.file, line: rule.location?.line, formula: ruleText(rule, model), groundings, literals };
+}
+
 export async function run(session: Session, flags: ProblemFlags): Promise<undefined> {
   const problem = loadProblem(session, flags);
-  const { model, evidence } = problem;
+  const { model, evidence, query } = problem;
   const { atoms, openPredicates, bytes, limit, rules } = estimateSize({ ...problem, ...session.run });
-  const formulas = rules.map(({ rule, groundings, literals }) => ({
-    line: model.rules[rule].location?.line,
-    formula: printRule(model.rules[rule]).split("\n")[0],
-    groundings: Math.round(groundings),
-    literals: Math.round(literals),
-  }));
-  const report = {
-    predicates: model.predicates.size,
-    facts: evidence.size,
-    openPredicates,
-    atoms,
-    bytes,
-    limit,
-    formulas,
-  };
-  if (session.json) return void (await session.write(undefined, `${JSON.stringify(report)}\n`));
-
-  const count = (value: number): string => value.toLocaleString("en");
-  const megabytes = (value: number): string => `${count(Math.ceil(value / 2 ** 20))} MB`;
+  // With no query, which predicates will be open is only a guess.
+  const open = query.length > 0 || flags.open ? openPredicates : undefined;
+  const warnings = lintModel(model, { evidence: flags.evidence && evidence, open });
+  const formulas = rules.map((size) => sizeOf(model, size));
+  const [costliest] = formulas.filter(({ literals }) => literals > 0).sort((a, b) => b.literals - a.literals);
+  if (session.json) {
+    const counts = { predicates: model.predicates.size, facts: evidence.size };
+    const report = { ...counts, openPredicates, atoms, bytes, limit, formulas, costliest, warnings };
+    await session.write(undefined, `${JSON.stringify(report)}\n`);
+    return;
+  }
   const lines = [
     `${count(model.predicates.size)} predicates, ${count(model.rules.length)} formulas, ${count(evidence.size)} facts`,
     `open: ${openPredicates.join(", ") || "none"} (${count(atoms)} atoms)`,
     `${"groundings".padStart(16)}  formula`,
     ...formulas.map(({ groundings, formula }) => `${count(groundings).padStart(16)}  ${formula}`),
+    ...(costliest ? [`costliest: ${costliest.line ? `line ${costliest.line}, ` : ""}${costliest.formula}`] : []),
     `estimated size: ${megabytes(bytes)}`,
+    ...(bytes > limit
+      ? [`that is past the limit of ${megabytes(limit)}; --map may still answer, by cutting planes`]
+      : []),
+    ...warnings.map((warning) => formatDiagnostic({ ...warning, message: `warning: ${warning.message}` })),
   ];
-  if (bytes > limit)
-    lines.push(`that is past the limit of ${megabytes(limit)}; --map may still answer, by cutting planes`);
   await session.write(undefined, `${lines.join("\n")}\n`);
 }

@@ -1,4 +1,4 @@
-import { inOwnMeaning, modelLines, OptionError, printDatabase } from "@markov-logic/logic-core";
+import { inOwnMeaning, modelLines, OptionError, printDatabase, textPieces } from "@markov-logic/logic-core";
 import type { Command } from "commander";
 import { defineModelFlags, loadEvidence, loadModel, loadWorlds, type ModelFlags, noting } from "../inputs.js";
 import { list } from "../shell/arguments.js";
@@ -19,17 +19,6 @@ export function define(command: Command): void {
     .option("-r, --result <file>", "where to write the facts");
 }
 
-function* terminated(lines: Iterable<string>): Generator<string> {
-  let piece = "";
-  for (const line of lines) {
-    piece += `${line}\n`;
-    if (piece.length < 2 ** 16) continue;
-    yield piece;
-    piece = "";
-  }
-  yield piece;
-}
-
 export async function run(session: Session, options: Options): Promise<undefined> {
   const { evidence, train, output, result } = options;
   if (evidence && train) throw new OptionError("give the facts with -e or with -t, not both");
@@ -45,6 +34,6 @@ export async function run(session: Session, options: Options): Promise<undefined
   const asJson = session.json && output === undefined;
   await session.write(
     output,
-    asJson ? `${JSON.stringify({ model: [...terminated(lines)].join("") })}\n` : terminated(lines),
+    asJson ? `${JSON.stringify({ model: [...textPieces(lines)].join("") })}\n` : textPieces(lines),
   );
 }

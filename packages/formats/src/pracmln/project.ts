@@ -1,7 +1,7 @@
 // A pracmln project: a zip archive with models under `mlns/`, databases under `dbs/`, and the settings of its last runs.
 
 import { decodeText, didYouMean, InputError } from "@markov-logic/logic-core";
-import { Unzip, UnzipInflate, unzipSync } from "fflate";
+import { gzipSync, Unzip, UnzipInflate, unzipSync } from "fflate";
 
 const MAX_MEMBER_BYTES = 128 * 2 ** 20;
 const MAX_MEMBERS = 10_000;
@@ -13,6 +13,16 @@ export interface PracmlnSettings {
   readonly model?: string;
   readonly database?: string;
   readonly grammar?: "prac";
+}
+
+/** Whether the archive holds the CRC-32 of `content`. fflate neither checks nor reveals it, but ends a gzip stream with it. */
+function listsChecksum(archive: Uint8Array, content: Uint8Array): boolean {
+  const checksum = gzipSync(content, { level: 0 }).subarray(-8, -4);
+  return (
+    archive.findLastIndex(
+      (byte, at) => byte === checksum[0] && checksum.every((next, i) => archive[at + i] === next),
+    ) >= 0
+  );
 }
 
 /** An opened `.pracmln` archive. Members are unpacked when asked for, in memory. */
@@ -99,6 +109,7 @@ export class PracmlnProject {
       for (let at = 0; at < this.bytes.length && !done; at += CHUNK_BYTES)
         unzip.push(this.bytes.subarray(at, at + CHUNK_BYTES));
       if (filled < size) throw new Error(`${member} is cut short`);
+      if (!listsChecksum(this.bytes, content)) throw new Error(`${member} fails its checksum`);
     });
     return content;
   }

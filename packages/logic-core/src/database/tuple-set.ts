@@ -1,7 +1,7 @@
 // A set of integer tuples in one flat array, with an open-addressing hash table over it. Rows are numbered in the
 // order of arrival, so the set doubles as a map from a tuple to a dense index.
 
-type NumberArray = Int32Array | Uint8Array | Float64Array;
+type NumberArray = Int32Array | Uint8Array | Uint16Array | Float64Array;
 
 /** `array` if it has room for `length` items, else a copy with room to spare. */
 export function withRoom<T extends NumberArray>(array: T, length: number): T {

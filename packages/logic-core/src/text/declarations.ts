@@ -79,6 +79,10 @@ export function readDeclaration(
   let returns: string | undefined;
   if (closed === undefined && scanner.at("name") && !scanner.startsLine) {
     [returns, name] = [name, scanner.expect("name")];
+    if (signature.predicates.has(name) && returns !== "NOT" && !/^(?:exists?|forall)$/i.test(returns)) {
+      const advice = /^(?:inf|infinity)$/i.test(returns) ? "; a hard formula ends in `.`" : "";
+      throw new Fault(`\`${returns}\` is not a weight${advice}`, start, returns.length);
+    }
     if (!scanner.at("(") || /^(?:exists?|forall)$/i.test(returns)) return undefined;
   }
   const parameters = readParameters(scanner);
@@ -89,6 +93,6 @@ export function readDeclaration(
   if (returns !== undefined) return marks.some(Boolean) ? undefined : { name, types, returns, location };
   if (signature.predicates.has(name) && closed !== false && !named && !marks.some(Boolean)) return undefined;
   if (types.length === 0 && /^(?:true|false)$/i.test(name)) return undefined;
-  if (named) grammar.notice("tuffy", "named arguments", scanner);
+  if (named) grammar.notice("tuffy", "named arguments", location);
   return { name, types, ...exclusiveOf(marks, start), ...(closed !== undefined && { closed }), location };
 }

@@ -9,19 +9,16 @@ import { arityMessage } from "../logic/types.js";
 import type { FunctionDeclaration, Model, PredicateDeclaration } from "../model.js";
 import { readDomain } from "./declarations.js";
 import { type Includes, readDirective, unknownDirective } from "./directives.js";
+import { Code, FactCursor } from "./fact-cursor.js";
 import { FormulaParser } from "./formula-parser.js";
 import { Grammar } from "./grammar.js";
 import { isName, quotedConstant } from "./names.js";
-import { quotedEnd, Scanner, strayCharacter } from "./scanner.js";
+import { strayCharacter } from "./scanner.js";
 import { Fault, type Faults, type Source } from "./source.js";
-import { hashStep, SpanCache } from "./span-cache.js";
+import { SpanCache } from "./span-cache.js";
 import { didYouMean } from "./suggest.js";
 import { refuseDecimalComma, WEIGHT } from "./weight.js";
 
-const [TAB, NEWLINE, SPACE, BANG, QUOTE, HASH, OPEN, CLOSE, COMMA] = [9, 10, 32, 33, 34, 35, 40, 41, 44];
-const [PERIOD, SLASH, NINE, EQUALS, QUESTION, BACKQUOTE, BRACE, NO_BREAK_SPACE, NOT] = [
-  46, 47, 57, 61, 63, 96, 123, 160, 172,
-];
 /** In the predicate cache: not a predicate. */
 const UNDECLARED = -1;
 
@@ -36,11 +33,8 @@ export interface FactSink {
   nextWorld(start: number): void;
 }
 
-export class FactReader {
+export class FactReader extends FactCursor {
   private readonly sink: FactSink;
-  private readonly source: Source;
-  private readonly text: string;
-  private readonly scanner: Scanner;
   private readonly constants: SpanCache;
   private readonly predicates: SpanCache;
   private readonly declarations: PredicateDeclaration[] = [];
@@ -49,16 +43,10 @@ export class FactReader {
   private readonly realValued = new Map<string, boolean>();
   private readonly reported = new Set<string>();
   private args = new Int32Array(8);
-  private at = 0;
-  private line = 1;
-  /** The hash of the last word. */
-  private hash = 0;
 
   constructor(source: Source, sink: FactSink) {
+    super(source);
     this.sink = sink;
-    this.source = source;
-    this.text = source.text;
-    this.scanner = new Scanner(source);
     this.constants = new SpanCache(source.text, (name, start) => this.intern(name, start));
     this.predicates = new SpanCache(source.text, (name) => {
       const declaration = sink.model.predicates.get(name);
@@ -81,63 +69,6 @@ export class FactReader {
     }
   }
 
-  private moveTo(offset: number): void {
-    for (; this.at < offset; this.at++) if (this.text.charCodeAt(this.at) === NEWLINE) this.line++;
-  }
-
-  /** Moves to the next statement. */
-  private skipLines(): void {
-    const { text } = this;
-    for (; this.at < text.length; this.at++) {
-      const code = text.charCodeAt(this.at);
-      if (code === NEWLINE) this.line++;
-      else if (code === SLASH || code < SPACE || code > 126) {
-        this.scanner.seek(this.at);
-        this.moveTo(this.scanner.start);
-        if (this.scanner.at("invalid")) throw this.scanner.fault(this.scanner.value);
-        return;
-      } else if (code !== SPACE) return;
-    }
-  }
-
-  /** Moves past blanks within the line, and returns the character after them. */
-  private peek(): number {
-    for (const { text } = this; this.at < text.length; this.at++) {
-      const code = text.charCodeAt(this.at);
-      if (code !== SPACE && code !== TAB && code !== NO_BREAK_SPACE) return code;
-    }
-    return NEWLINE;
-  }
-
-  /** Moves past a name, number or string, which may be empty, and returns where it began. */
-  private word(): number {
-    const { text } = this;
-    const first = this.peek();
-    const start = this.at;
-    let hash = 0;
-    let at = start;
-    if (first === QUOTE || first === BACKQUOTE) {
-      const end = quotedEnd(text, start);
-      if (end < 0) throw new Fault("this quote is never closed", start);
-      for (; at < end; at++) hash = hashStep(hash, text.charCodeAt(at));
-    } else {
-      for (; at < text.length; at++) {
-        const code = text.charCodeAt(at);
-        if (
-          code <= EQUALS
-            ? code <= BANG || code === OPEN || code === CLOSE || code === COMMA || code === EQUALS
-            : code === NO_BREAK_SPACE
-        )
-          break;
-        if (code === SLASH && (text[at + 1] === "/" || text[at + 1] === "*")) break;
-        hash = hashStep(hash, code);
-      }
-    }
-    this.at = at;
-    this.hash = hash;
-    return start;
-  }
-
   private intern(name: string, start: number): number {
     const { model, database } = this.sink;
     if (name[0] === '"' || name[0] === "`")
@@ -147,26 +78,21 @@ export class FactReader {
     return database.symbols.intern(name);
   }
 
-  private unexpected(wanted: string): Fault {
-    this.scanner.seek(this.at);
-    return this.scanner.unexpected(wanted);
-  }
-
   private statement(probability?: number): void {
     const first = this.peek();
-    const marked = first === BANG || first === QUESTION || first === NOT;
+    const marked = first === Code.bang || first === Code.question || first === Code.not;
     if (marked) this.at++;
     const start = this.word();
     const end = this.at;
     const index = end > start ? this.predicates.get(start, end, this.hash) : UNDECLARED;
     const next = this.peek();
-    if (index === UNDECLARED || next === EQUALS) {
+    if (index === UNDECLARED || next === Code.equals) {
       this.rareStatement(start, end, marked || probability !== undefined);
       return;
     }
     const declaration = this.declarations[index];
     this.readArguments(declaration, start);
-    let truth: Truth = first === QUESTION ? Truth.Unknown : marked ? Truth.False : Truth.True;
+    let truth: Truth = first === Code.question ? Truth.Unknown : marked ? Truth.False : Truth.True;
     let value = 1;
     if (probability !== undefined) {
       if (truth === Truth.Unknown) throw new Fault("an unknown atom cannot have a probability", start);
@@ -174,7 +100,7 @@ export class FactReader {
       truth = chance === 1 ? Truth.True : chance === 0 ? Truth.False : Truth.Soft;
       if (truth === Truth.Soft) value = chance;
     }
-    if (this.peek() !== NEWLINE) {
+    if (this.peek() !== Code.newline) {
       const number = this.trailer(declaration.name, truth);
       if (number === 0 && this.sink.model.dialect === "lomrf") truth = Truth.False;
       else value = number ?? value;
@@ -186,17 +112,17 @@ export class FactReader {
   private readArguments({ name, types }: PredicateDeclaration | FunctionDeclaration, nameStart: number): void {
     if (types.length > this.args.length) this.args = new Int32Array(types.length);
     let count = 0;
-    if (this.peek() === OPEN) {
+    if (this.peek() === Code.open) {
       this.at++;
-      for (let next = this.peek(); next !== CLOSE; ) {
+      for (let next = this.peek(); next !== Code.close; ) {
         const start = this.word();
         if (this.at === start) throw this.unexpected("a constant");
         this.args[count++] = this.constants.get(start, this.at, this.hash);
         next = this.peek();
-        if (next === COMMA) this.at++;
-        else if (next === OPEN)
+        if (next === Code.comma) this.at++;
+        else if (next === Code.open)
           throw new Fault("a fact holds only constants; state a function's value as `B = f(A)`", start);
-        else if (next !== CLOSE) throw this.unexpected("`,` or `)`");
+        else if (next !== Code.close) throw this.unexpected("`,` or `)`");
       }
       this.at++;
     }
@@ -207,11 +133,11 @@ export class FactReader {
   private trailer(predicate: string, truth: Truth): number | undefined {
     const { scanner, at } = this;
     const code = this.peek();
-    if (code > NINE) return undefined;
+    if (code > Code.nine) return undefined;
     refuseDecimalComma(scanner, at);
     const number = scanner.match(WEIGHT, at)?.[0];
     if (number === undefined) {
-      if (code === PERIOD) this.at++;
+      if (code === Code.period) this.at++;
       return undefined;
     }
     // With more to come on the line, the number is the probability of the next atom.
@@ -242,13 +168,17 @@ export class FactReader {
   private rareStatement(start: number, end: number, needsAtom: boolean): void {
     const word = this.text.slice(start, end);
     const next = this.peek();
+    if (next < Code.tab) throw new Fault(strayCharacter(this.text[this.at]), this.at);
+    if (this.scanner.match(/(?:<?=>|\^|v\s+[^\s=])/y, start))
+      throw new Fault("a formula belongs in the model, not among the facts", start);
     if (word === "") throw this.unexpected("a fact");
-    if (!needsAtom && next === EQUALS) this.definition(word, start, end);
-    else if (!needsAtom && word.charCodeAt(0) === HASH) this.directive(start);
+    if (!needsAtom && next === Code.equals) this.definition(word, start, end);
+    else if (!needsAtom && word.charCodeAt(0) === Code.hash) this.directive(start);
     else if (!needsAtom && /^-{3,}$/.test(word)) {
       this.sink.nextWorld(start);
       this.tables = [];
-    } else if (!needsAtom && next !== OPEN && !Number.isNaN(numberOf(word))) this.softFact(Number(word), start, end);
+    } else if (!needsAtom && next !== Code.open && !Number.isNaN(numberOf(word)))
+      this.softFact(Number(word), start, end);
     else if (this.reported.has(word)) this.moveTo(this.source.lineEnd(start));
     else {
       this.reported.add(word);
@@ -286,7 +216,7 @@ export class FactReader {
     const { scanner, hash } = this;
     const { model, database } = this.sink;
     this.at++;
-    if (this.peek() === BRACE) {
+    if (this.peek() === Code.brace) {
       const types = [...model.predicates.values(), ...model.functions.values()].flatMap(({ types }) => types);
       const known = [...types, ...model.domains.keys(), ...[...model.functions.values()].map(({ returns }) => returns)];
       scanner.seek(this.at);

@@ -117,7 +117,7 @@ export class FormulaParser {
     const { scanner } = this;
     const { start } = scanner;
     if (++this.depth > 3 * MAX_NESTING) throw nestingFault(start);
-    let left = this.prefix();
+    let left = this.prefix(least);
     for (let operator = this.operator(); operator !== undefined; operator = this.operator()) {
       const power = powerOf(operator, this.grammar);
       if (power < least || (operator === "*" && this.isScale(left))) break;
@@ -166,18 +166,19 @@ export class FormulaParser {
   private skipOperator(): void {
     const { scanner } = this;
     const { start, end } = scanner;
+    if (scanner.match(/->/y)) throw new Fault("unexpected `->`; write `=>` for implies", start, 2);
     this.grammar.noticeOperator(scanner);
     // In `P(x)vQ(x)` the operator is only the first letter of a name.
     scanner.seek(scanner.at("name") && scanner.value[0] === "v" ? start + 1 : end);
     if (scanner.startsLine && scanner.match(/[-+]?[\d.]+[ \t]+[^-+*/%<>=\s]/y)) throw scanner.unexpected("a formula");
   }
 
-  private prefix(): Node {
+  private prefix(least: number): Node {
     const { scanner } = this;
     const { start } = scanner;
     switch (scanner.kind) {
       case "name":
-        return this.named();
+        return this.named(least);
       case "(":
       case "[":
         return this.group();
@@ -211,10 +212,11 @@ export class FormulaParser {
     }
   }
 
-  private named(): Node {
+  private named(least: number): Node {
     const { scanner, grammar } = this;
     const name = scanner.value;
-    if (this.argumentLists === 0) {
+    // Where only a term can stand, no word is a keyword.
+    if (least <= Power.comparison && this.argumentLists === 0) {
       if (QUANTIFIER.test(name) && scanner.match(/[ \t]+[?\p{L}]/uy, scanner.end)) return this.quantified();
       if (name === "NOT" && !this.predicates?.has(name) && scanner.match(/\s*[(\w]/y, scanner.end)) {
         grammar.notice("tuffy", "`NOT`", scanner);
@@ -223,6 +225,12 @@ export class FormulaParser {
       }
     }
     const isVariable = isVariableName(name) && !grammar.prac;
+    const hyphen = grammar.dialect === "lomrf" && isVariable ? name.indexOf("-") : -1;
+    if (hyphen > 0) {
+      // In LoMRF `x-1` is a subtraction.
+      scanner.seek(scanner.start + hyphen);
+      return { kind: "variable", name: name.slice(0, hyphen) };
+    }
     const after = scanner.text[scanner.end];
     if (!isVariable && this.argumentLists > 0 && after !== "(") return { kind: "constant", name: this.constant() };
     if (after === "|" && grammar.dialect === "pracmln" && scanner.match(/(?:\|\w+)+\(/y, scanner.end)) {

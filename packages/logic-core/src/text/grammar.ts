@@ -50,13 +50,14 @@ export class Grammar {
     return this.dialect === "tuffy" || this.dialect === "lomrf";
   }
 
-  notice(dialect: Dialect, what: string, scanner: Scanner): void {
-    this.first ??= { dialect, what, location: scanner.source.locate(scanner.start) };
+  /** Records a sign at a location, or at a scanner's current token. */
+  notice(dialect: Dialect, what: string, at: Scanner | Location): void {
+    this.first ??= { dialect, what, location: "line" in at ? at : at.source.locate(at.start) };
   }
 
-  noticePrac(what: string, scanner: Scanner): void {
+  noticePrac(what: string, at: Scanner | Location): void {
     this.sawPrac = true;
-    this.notice("pracmln", what, scanner);
+    this.notice("pracmln", what, at);
   }
 
   noticeNeck(dialect: Dialect, scanner: Scanner): void {

@@ -3,7 +3,7 @@
 
 import { completion } from "../dialect/completion.js";
 import { withWeightColumn } from "../dialect/weight-column.js";
-import { OptionError } from "../errors.js";
+import { type Location, OptionError } from "../errors.js";
 import type { TypeReport } from "../logic/types.js";
 import type { Dialect, Domain, FunctionDeclaration, Model, PredicateDeclaration, Rule } from "../model.js";
 import { checkHyphens, checkRule, resolveBuiltIns } from "./check.js";
@@ -97,11 +97,11 @@ class ModelReader {
     const { scanner } = context;
     const { start, previousEnd } = scanner;
     if (scanner.at("invalid")) throw scanner.fault(scanner.value);
-    if (scanner.at("#")) this.directive(readDirective(scanner), scanner);
+    if (scanner.at("#")) this.directive(readDirective(scanner), scanner.source.locate(start));
     else if (scanner.at("name") && scanner.match(/\s*=\s*\{/y, scanner.end)) this.domain(context);
     else if (scanner.match(/\$\w+[ \t]*=/y)) this.assignment(scanner);
-    else if (scanner.at("number")) this.rule(context);
-    else if (scanner.match(/[PR]\([^\n]*\)[ \t]*=[ \t]*[01]?\.\d/y) && !this.functions.has(scanner.value)) {
+    else if (scanner.at("number") || scanner.match(/\d+[eE][-+]?\d+[\s.]/y)) this.rule(context);
+    else if (scanner.match(/[PR]\([!(]*\w+\([^\n]*\)[ \t]*=[ \t]*[01]?\.\d/y) && !this.functions.has(scanner.value)) {
       throw scanner.fault("pracmln's probability constraints (`P(formula) = p`) are not supported");
     } else {
       const declaration = readDeclaration(scanner, this.grammar, this);
@@ -113,15 +113,15 @@ class ModelReader {
     }
   }
 
-  private directive(directive: Directive, scanner: Scanner): void {
+  private directive(directive: Directive, location: Location): void {
     const { grammar } = this;
     if (directive.name === "include") this.includes.follow(directive, (source) => this.read(source));
     else if (directive.name === "fixweight") {
-      grammar.notice("pracmln", "`#fixweight`", scanner);
+      grammar.notice("pracmln", "`#fixweight`", location);
       this.fixNext = true;
     } else if (directive.name === "grammar") {
       if (directive.argument.toLowerCase() !== "prac") throw directive.fault("the only grammar to choose is `prac`");
-      grammar.noticePrac("`#grammar prac`", scanner);
+      grammar.noticePrac("`#grammar prac`", location);
     } else if (directive.name === "dialect") {
       const dialect = dialectNamed(directive.argument);
       if (!dialect) throw directive.fault(`unknown dialect; choose from ${Object.keys(DIALECTS).join(", ")}`);

@@ -141,6 +141,17 @@ export function printDatabase(database: Database): string {
   return joinLines(lines);
 }
 
+/** Lines as text in pieces of a few thousand, so that the parts of each line are garbage while still young. */
+export function* textPieces(lines: Iterable<string>): Generator<string> {
+  let batch: string[] = [];
+  for (const line of lines) {
+    if (batch.push(line) < 2048) continue;
+    yield `${batch.join("\n")}\n`;
+    batch = [];
+  }
+  if (batch.length > 0) yield `${batch.join("\n")}\n`;
+}
+
 function joinLines(lines: Iterable<string>): string {
-  return [...lines, ""].join("\n");
+  return [...textPieces(lines)].join("");
 }

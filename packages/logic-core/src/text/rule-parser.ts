@@ -108,6 +108,7 @@ export function readRule(context: RuleContext): Draft[] {
   if (definite) formula = readDefinite(formula, context);
   const scale = readScale(context);
   const textEnd = scanner.previousEnd;
+  if (scanner.at("|") && !scanner.startsLine) throw scanner.fault("unexpected `|`; write `v` for or");
   let hard = scanner.at(".") && (!scanner.startsLine || grammar.freeForm);
   if (hard && weighting.weight !== undefined) {
     throw scanner.fault("a formula has either a weight or a final period, which makes it hard; remove one");

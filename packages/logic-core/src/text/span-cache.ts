@@ -1,7 +1,9 @@
 // A hash table from stretches of one text to integers. A name met before is found by comparing characters in place,
 // so reading it again allocates nothing.
 
-/** A slot holds the hash, offset, length and value of a stretch. Length 0 marks a free slot. */
+import { withRoom } from "../database/tuple-set.js";
+
+/** A slot holds the hash, place in the pool, length and value of a name. Length 0 marks a free slot. */
 const SLOT = 4;
 
 export class SpanCache {
@@ -9,6 +11,9 @@ export class SpanCache {
   private readonly compute: (name: string, start: number) => number;
   private slots = new Int32Array(SLOT * 64);
   private size = 0;
+  /** The known names end to end: far more likely to be in the processor's cache than their places in the text. */
+  private pool = new Uint16Array(256);
+  private poolSize = 0;
 
   /** `compute` gives the value of a name, and is called once for each. */
   constructor(text: string, compute: (name: string, start: number) => number) {
@@ -18,7 +23,7 @@ export class SpanCache {
 
   /** The value of the non-empty stretch from `start` to `end`, whose characters hash to `hash`. */
   get(start: number, end: number, hash: number): number {
-    const { slots, text } = this;
+    const { slots, text, pool } = this;
     const length = end - start;
     const mask = slots.length - SLOT;
     let slot = spread(hash) & mask;
@@ -26,13 +31,20 @@ export class SpanCache {
       if (slots[slot] !== hash || slots[slot + 2] !== length) continue;
       const known = slots[slot + 1];
       let i = 0;
-      while (i < length && text.charCodeAt(known + i) === text.charCodeAt(start + i)) i++;
+      while (i < length && pool[known + i] === text.charCodeAt(start + i)) i++;
       if (i === length) return slots[slot + 3];
     }
+    return this.insert(slot, start, end, hash);
+  }
+
+  private insert(slot: number, start: number, end: number, hash: number): number {
+    const { slots, text } = this;
     const value = this.compute(text.slice(start, end), start);
     slots[slot] = hash;
-    slots[slot + 1] = start;
-    slots[slot + 2] = length;
+    slots[slot + 1] = this.poolSize;
+    slots[slot + 2] = end - start;
+    this.pool = withRoom(this.pool, this.poolSize + end - start);
+    for (let at = start; at < end; at++) this.pool[this.poolSize++] = text.charCodeAt(at);
     slots[slot + 3] = value;
     if (++this.size * 2 * SLOT > slots.length) this.grow();
     return value;
