@@ -1,6 +1,7 @@
 import type { MapBackend, MapSolver } from "@markov-logic/graph";
 import { Grounder } from "../ground/index.js";
-import { autoMap, type MethodUse } from "../map/auto.js";
+import { withAtMostOne } from "../map/at-most-one.js";
+import { autoMap, type MethodUse, quickBudget } from "../map/auto.js";
 import { cuttingPlanes, type Solve } from "../map/cutting-planes.js";
 import { findsFeasible } from "../map/feasibility.js";
 import { lazyRules } from "../map/lazy-rules.js";
@@ -11,7 +12,8 @@ import { MapResult } from "./results.js";
 
 /** Finds the most probable values of all open atoms together. */
 export async function inferMap(problem: Problem, options: InferOptions): Promise<MapResult> {
-  const { model, evidence } = problem;
+  const { evidence } = problem;
+  const model = withAtMostOne(problem.model);
   const { seed, signal, onProgress, budget, executor } = options;
   const method = (options.method ?? "auto") as MapMethod | MapBackend;
   const request = { seed, signal, onProgress, budget };
@@ -23,19 +25,23 @@ export async function inferMap(problem: Problem, options: InferOptions): Promise
   const backend = method === "auto" ? undefined : await mapBackend(method);
   let methods: readonly MethodUse[] = [];
   let solver: MapSolver | undefined;
-  const solve: Solve = async (start) => {
+  const solve: Solve = async (start, quick) => {
     const { graph, weights } = network;
     if (backend === undefined) {
-      const found = await autoMap(graph, weights, { ...request, start, executor });
+      const found = await autoMap(graph, weights, { ...request, start, quick, executor });
       methods = found.methods;
       return found;
     }
     methods = soleUse(backend, network);
     if (solver?.addFactors && backend.capabilities.addedFactors) solver.addFactors(graph, weights);
     else solver = await prepare(backend, "map", network);
-    const found = solver.map({ ...request, start: backend.capabilities.warmStart ? start : undefined });
+    const found = solver.map({
+      ...request,
+      start: backend.capabilities.warmStart ? start : undefined,
+      budget: quick && method === "maxwalksat" ? quickBudget(graph, budget) : budget,
+    });
     // A search cannot tell a contradiction from bad luck.
-    if (!found.feasible) await findsFeasible(graph, request);
+    if (!found.feasible && !quick) await findsFeasible(graph, request);
     return found;
   };
   const state = lazy.length > 0 ? await cuttingPlanes(network, solve, request) : await solve();

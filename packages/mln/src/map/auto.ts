@@ -23,7 +23,14 @@ export interface MethodUse {
   readonly variables: number;
 }
 
-interface PartTask extends OpenPart, Pick<SolveRequest, "seed" | "budget"> {
+/** What `autoMap` takes. */
+export interface AutoMapRequest extends SolveRequest {
+  /** Search only briefly, and try for no proof by integer programming. */
+  readonly quick?: boolean;
+  readonly executor?: Executor;
+}
+
+interface PartTask extends OpenPart, Pick<AutoMapRequest, "seed" | "budget" | "quick"> {
   /** The part's fraction of all that is left to search. */
   readonly share: number;
 }
@@ -41,7 +48,7 @@ export function solveMap(graph: FactorGraph, weights: Weights, request: SolveReq
 export async function autoMap(
   graph: FactorGraph,
   weights: Weights,
-  request: SolveRequest & { readonly executor?: Executor } = {},
+  request: AutoMapRequest = {},
 ): Promise<MapState & { readonly methods: MethodUse[] }> {
   request.onProgress?.({ phase: "reducing" });
   const { parts, join } = reduce(graph, weights, request);
@@ -65,11 +72,17 @@ export const mapJob: Job<undefined, PartTask, MapState & { method: string }> = {
   prepare: () => (task, signal) => searchAndProve(task, { signal }),
 };
 
-function tasks(parts: readonly OpenPart[], { seed, budget }: SolveRequest): PartTask[] {
+/** The work of a brief local search, within `limit`. */
+export function quickBudget(graph: FactorGraph, limit = Infinity): number {
+  return Math.min(limit, 60 * (graph.inputs.length + graph.slotVariable.length));
+}
+
+function tasks(parts: readonly OpenPart[], { seed, budget, quick }: AutoMapRequest): PartTask[] {
   const total = parts.reduce((sum, { graph }) => sum + graph.inputs.length, 0);
   return parts.map((part) => {
     const share = part.graph.inputs.length / total;
-    return { ...part, seed, share, budget: budget && budget * share };
+    const own = budget && budget * share;
+    return { ...part, seed, share, quick, budget: quick ? quickBudget(part.graph, own) : own };
   });
 }
 
@@ -80,7 +93,7 @@ function search({ graph, weights, start, seed, budget }: PartTask, { signal, onP
 async function searchAndProve(task: PartTask, run: RunOptions): Promise<MapState & { method: string }> {
   const part = simplified(task, task);
   const found = search({ ...task, ...part }, run);
-  const best = found.proven || run.signal?.aborted ? found : await prove(part, found, task.share, run);
+  const best = found.proven || task.quick || run.signal?.aborted ? found : await prove(part, found, task.share, run);
   const method = best.proven && !found.proven ? "ilp" : "maxwalksat";
   return { ...best, assignment: part.restore(best.assignment), method };
 }

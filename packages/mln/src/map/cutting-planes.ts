@@ -1,5 +1,5 @@
 // Riedel's cutting plane inference: solve with some rules left out, ground them only where the answer violates them,
-// and solve again.
+// and solve again. Most rounds only have to show which groundings matter, so they get a quick search.
 //
 // Invariant: a grounding that is left out is scored as if satisfied. So each round's bound holds for the whole network,
 // and a state that violates nothing left out has its true score.
@@ -7,24 +7,23 @@
 import type { Assignment, MapState, RunOptions } from "@markov-logic/graph";
 import type { GroundNetwork } from "../ground/index.js";
 
-/** Solves the network as it now stands. */
-export type Solve = (start?: Assignment) => Promise<MapState>;
+/** Solves the network as it now stands. With `quick`, a rough answer will do. */
+export type Solve = (start?: Assignment, quick?: boolean) => Promise<MapState>;
 
-const MOST_ROUNDS = 200;
+const MOST_ROUNDS = 500;
+/** Full solves that end with no proof. Each is long, and later ones seldom gain. */
+const MOST_UNPROVEN = 4;
 /** An early answer can violate nearly every grounding. A part of them is usually enough to move the next one away. */
 const FIRST_LIMIT = 100_000;
 
 /** The best state over all rounds, with its score in the whole network. */
-export async function cuttingPlanes(
-  network: GroundNetwork,
-  solve: Solve,
-  { signal, onProgress }: RunOptions,
-): Promise<MapState> {
+export async function cuttingPlanes(network: GroundNetwork, solve: Solve, run: RunOptions): Promise<MapState> {
   let best: MapState | undefined;
   let bound = Infinity;
   let start: Assignment | undefined;
-  for (let round = 1, total = 0; ; round++) {
-    const state = await solve(start);
+  let quick = true;
+  for (let round = 1, total = 0, unproven = 0; ; round++) {
+    const state: MapState = await solve(start, quick);
     bound = Math.min(bound, state.proven ? state.score : (state.bound ?? Infinity));
     const limit = Math.max(FIRST_LIMIT, total);
     const { added, cost, hard } = network.addViolated(state.assignment, limit);
@@ -33,10 +32,14 @@ export async function cuttingPlanes(
     if (added === 0 && state.proven) return { ...judged, bound: judged.score };
     if (!best?.feasible || (judged.feasible && judged.score > best.score)) best = judged;
     total += added;
-    onProgress?.({ phase: "cutting planes", done: round, detail: `${total} groundings added`, value: best.score });
-    if (added === 0 || signal?.aborted || round === MOST_ROUNDS) {
+    run.onProgress?.({ phase: "cutting planes", done: round, detail: `${total} groundings added`, value: best.score });
+    const settled = added === 0 && (!quick || unproven >= MOST_UNPROVEN);
+    if (settled || run.signal?.aborted || round === MOST_ROUNDS) {
       return { ...best, proven: false, bound: Number.isFinite(bound) ? bound : undefined };
     }
-    start = state.assignment;
+    if (!quick && !state.proven) unproven++;
+    // A full solve follows once quick ones find nothing new, and again for as long as full ones are proven.
+    quick = added > 0 && (quick || !state.proven);
+    start = added === 0 && best.feasible ? best.assignment : state.assignment;
   }
 }

@@ -44,7 +44,7 @@ export function localSearch(graph: FactorGraph, weights: Weights): MapSolver {
 function solve(graph: FactorGraph, weights: Weights, request: SolveRequest): MapState {
   const size = graph.inputs.length + graph.slotVariable.length;
   const budget = request.budget ?? Math.max(1.5e8, 100 * size);
-  const patience = request.budget ?? Math.min(300 * size + 20 * graph.slotVariable.length ** 2, 1e7 + 20 * size);
+  const patience = request.budget ?? patienceFor(graph, size);
   const search = new Search(graph, weights, Random.seeded(request.seed), budget, request.signal);
   if (request.start) search.moveTo(request.start);
   search.record();
@@ -56,6 +56,12 @@ function solve(graph: FactorGraph, weights: Weights, request: SolveRequest): Map
   const proven = (solved && feasible) || search.reaches(bound);
   const earned = score(graph, weights, assignment);
   return { assignment, score: earned, feasible, proven, bound: proven ? earned : bound };
+}
+
+/** The work without an improvement after which to stop. Hard features make good states farther apart. */
+function patienceFor(graph: FactorGraph, size: number): number {
+  const usual = Math.min(300 * size + 20 * graph.slotVariable.length ** 2, 1e7 + 20 * size);
+  return graph.hard.includes(1) ? 2 * usual : usual;
 }
 
 /** The score of a state that pleases every variable and every feature at once, which none can beat. */
