@@ -44,7 +44,11 @@ export function pulling({ size, formula, weight, field, scatter = 0 }) {
     fields.map((own, at) => [`P(T${at})`, Math.exp(own + logTotal(fields.toSpliced(at, 1), 1) - logPartition)]),
   );
   const units = fields.map((own, at) => `${own} P(T${at})`);
-  return { model: [domain("thing", "T", size), "P(thing)", `${weight} ${formula}`, ...units].join("\n"), query: "P", truth };
+  return {
+    model: [domain("thing", "T", size), "P(thing)", `${weight} ${formula}`, ...units].join("\n"),
+    query: "P",
+    truth,
+  };
 }
 
 /** Things that all want the same one of three colours, of which the first is a little better. */
@@ -52,7 +56,9 @@ export function colours({ size, weight, field }) {
   const splits = range(size + 1).flatMap((a) => range(size + 1 - a).map((b) => [a, b, size - a - b]));
   const logs = splits.map((counts) => sum(counts.map((k) => weight * k * k - logFactorial(k))) + field * counts[0]);
   const total = logSum(logs);
-  const shares = range(3).map((colour) => sum(splits.map((counts, at) => (Math.exp(logs[at] - total) * counts[colour]) / size)));
+  const shares = range(3).map((colour) =>
+    sum(splits.map((counts, at) => (Math.exp(logs[at] - total) * counts[colour]) / size)),
+  );
   const lines = ["Colour(thing, colour!)", `${weight} Colour(x, c) ^ Colour(y, c)`, `${field} Colour(x, C0)`];
   return {
     model: [domain("thing", "T", size), domain("colour", "C", 3), ...lines].join("\n"),
@@ -65,7 +71,10 @@ export function colours({ size, weight, field }) {
 export function smokers({ size, influence, smokes, friends, cancer = 1.5, symmetry = 0 }) {
   // The states of the two directions of a friendship, for people who smoke alike or not.
   const friendship = (alike) =>
-    [0, 1, 2].map((count) => Math.log(count === 1 ? 2 : 1) + count * (friends - (alike ? 0 : influence)) - (count === 1 ? symmetry : 0));
+    [0, 1, 2].map(
+      (count) =>
+        Math.log(count === 1 ? 2 : 1) + count * (friends - (alike ? 0 : influence)) - (count === 1 ? symmetry : 0),
+    );
   const [same, mixed] = [friendship(true), friendship(false)];
   const gain = smokes + logSum([0, cancer]) - logSum([cancer, cancer]);
   const counts = normalised(
@@ -100,12 +109,22 @@ export const EQUIVALENCES = {
 };
 
 /** A hard equivalence with random pair weights, summed over subsets. The pairs in `apart` are known to differ. */
-export function equivalence({ size, mean = 0, deviation = 1, rules = EQUIVALENCES.textbook, apart = [] as number[][] }) {
+export function equivalence({
+  size,
+  mean = 0,
+  deviation = 1,
+  rules = EQUIVALENCES.textbook,
+  apart = [] as number[][],
+}) {
   const random = Random.seeded(size);
-  const pairs = range(size).flatMap((b) => range(b).map((a) => ({ a, b, weight: randomWeight(random, mean, deviation) })));
+  const pairs = range(size).flatMap((b) =>
+    range(b).map((a) => ({ a, b, weight: randomWeight(random, mean, deviation) })),
+  );
   const inside = (set, a, b) => (set >> a) & (set >> b) & 1;
   const classWeight = Float64Array.from({ length: 1 << size }, (_, set) =>
-    apart.some(([a, b]) => inside(set, a, b)) ? 0 : Math.exp(sum(pairs.map(({ a, b, weight }) => weight * inside(set, a, b)))),
+    apart.some(([a, b]) => inside(set, a, b))
+      ? 0
+      : Math.exp(sum(pairs.map(({ a, b, weight }) => weight * inside(set, a, b)))),
   );
   const totals = new Float64Array(1 << size).fill(1, 0, 1);
   for (let set = 1; set < totals.length; set++) {
@@ -116,7 +135,8 @@ export function equivalence({ size, mean = 0, deviation = 1, rules = EQUIVALENCE
     }
   }
   const all = totals.length - 1;
-  const together = (a, b) => sum(classWeight.map((weight, set) => inside(set, a, b) * weight * totals[all ^ set])) / totals[all];
+  const together = (a, b) =>
+    sum(classWeight.map((weight, set) => inside(set, a, b) * weight * totals[all ^ set])) / totals[all];
   const lines = [
     ...pairs.map(({ a, b, weight }) => `${weight} Same(R${a}, R${b})`),
     ...apart.map(([a, b]) => `!Same(R${a}, R${b}).`),
@@ -148,7 +168,8 @@ export function matching({ size, deviation = 1, rules = MATCHINGS.exclusive }) {
   const backward = new Float64Array(all + 1).fill(1, all);
   const shares = weights.map((row) => row.map(() => 0));
   const eachFree = (set, visit) => {
-    for (let column = 0; column < size; column++) if (!((set >> column) & 1)) visit(column, set | (1 << column), odds[rowAfter[set]][column]);
+    for (let column = 0; column < size; column++)
+      if (!((set >> column) & 1)) visit(column, set | (1 << column), odds[rowAfter[set]][column]);
   };
   for (let set = 0; set < all; set++) {
     eachFree(set, (_, next, odd) => {
@@ -162,7 +183,9 @@ export function matching({ size, deviation = 1, rules = MATCHINGS.exclusive }) {
       shares[rowAfter[set]][column] += (forward[set] * odd * backward[next]) / forward[all];
     });
   }
-  const cells = range(size).flatMap((row) => range(size).map((column) => ({ row, column, atom: `Match(R${row},C${column})` })));
+  const cells = range(size).flatMap((row) =>
+    range(size).map((column) => ({ row, column, atom: `Match(R${row},C${column})` })),
+  );
   const units = cells.map(({ row, column, atom }) => `${weights[row][column]} ${atom}`);
   return {
     model: [domain("row", "R", size), domain("column", "C", size), rules, ...units].join("\n"),
@@ -180,12 +203,16 @@ export const STATES = {
 /** A chain of exclusive states that prefer to stay, by the forward-backward algorithm. */
 export function stickyChain({ size, states, stay, rules = STATES.exclusive }) {
   const random = Random.seeded(size);
-  const hints = range(size).map((step) => range(states).map(() => (step % 20 === 0 ? randomWeight(random, 0, 1.5) : 0)));
+  const hints = range(size).map((step) =>
+    range(states).map(() => (step % 20 === 0 ? randomWeight(random, 0, 1.5) : 0)),
+  );
   const messages = (steps) => {
     const arriving = [range(states).map(() => 0)];
     for (const hint of steps) {
       const before = arriving[arriving.length - 1];
-      arriving.push(range(states).map((to) => logSum(before.map((log, from) => log + hint[from] + (from === to ? stay : 0)))));
+      arriving.push(
+        range(states).map((to) => logSum(before.map((log, from) => log + hint[from] + (from === to ? stay : 0)))),
+      );
     }
     return arriving;
   };
@@ -193,11 +220,18 @@ export function stickyChain({ size, states, stay, rules = STATES.exclusive }) {
   const truth = new Map();
   const units: string[] = [];
   hints.forEach((hint, step) => {
-    normalised(hint.map((own, state) => own + forward[step][state] + backward[size - 1 - step][state])).forEach((share, state) => {
-      truth.set(`State(${step},S${state})`, share);
-      if (hint[state] !== 0) units.push(`${hint[state]} State(${step}, S${state})`);
-    });
+    normalised(hint.map((own, state) => own + forward[step][state] + backward[size - 1 - step][state])).forEach(
+      (share, state) => {
+        truth.set(`State(${step},S${state})`, share);
+        if (hint[state] !== 0) units.push(`${hint[state]} State(${step}, S${state})`);
+      },
+    );
   });
-  const lines = [`step = {0, ..., ${size - 1}}`, domain("state", "S", states), rules, `${stay} State(t, s) ^ State(t + 1, s)`];
+  const lines = [
+    `step = {0, ..., ${size - 1}}`,
+    domain("state", "S", states),
+    rules,
+    `${stay} State(t, s) ^ State(t + 1, s)`,
+  ];
   return { model: [...lines, ...units].join("\n"), query: "State", truth };
 }

@@ -111,7 +111,7 @@ describe("on friends and smokers", () => {
   });
 });
 
-test.each(["auto", "exact", "gibbs", "mcsat"])(
+test.each(["auto", "exact", "gibbs", "mcsat", "bp"])(
   "%s reports a contradiction that only search can find",
   async (method) => {
     const model = `pigeon = {1, ..., 4}\nhole = {1, ..., 3}\nIn(pigeon, hole)\nOther(hole)

@@ -2,9 +2,11 @@
 
 import { enumerate, factorGraphs } from "@markov-logic/backend-kit";
 import { Random } from "@markov-logic/graph";
+import { parseModel } from "@markov-logic/logic-core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { infer, solveMap } from "../src/index.js";
+import { withAtMostOne } from "../src/map/at-most-one.js";
 import { dominantValues } from "../src/map/dead-ends.js";
 
 const range = (size) => Array.from({ length: size }, (_, index) => index);
@@ -33,6 +35,29 @@ test("fixing dominant values keeps the optimum", () => {
     }),
     { numRuns: 500 },
   );
+});
+
+test.each([
+  ["R(x, y) ^ R(x, z) => y = z.", true],
+  ["R(y, A) ^ y != z => !R(z, A).", true],
+  ["!R(y, x) v z = y v !R(z, x).", true],
+  ["R(x, y) ^ R(w, z) => y = z.", false],
+  ["R(y, z) ^ R(z, y) => y = z.", false],
+  ["R(y, y) ^ R(y, z) => y = z.", false],
+  ["R(x, y) ^ R(x, y) => y = x.", false],
+  ["R(x, y) ^ R(x, z) => y != z.", false],
+  ["2 R(x, y) ^ R(x, z) => y = z", false],
+])("%s is read as a bound: %s, with the same distribution", async (rule, isBound) => {
+  const model = parseModel(`t = {A, B, C}\nR(t, t)\n0.3 R(x, y)\n1 R(A, y)\n${rule}`);
+  const rewritten = withAtMostOne(model);
+  expect(rewritten.rules[2].formula.kind === "cardinality").toBe(isBound);
+  const after = await infer({ model: rewritten, query: "R" });
+  for (const { atom, probability } of await infer({ model, query: "R" }))
+    expect(after.probability(atom)).toBeCloseTo(probability, 9);
+});
+
+test("a pull among triples, which no graph cut solves, still takes the better mode", async () => {
+  await expectOptimum("t = {1, ..., 30}\nP(t)\n0.1 P(x) ^ P(y) => P(z)\n0.01 P(x)", "P", 2700.3);
 });
 
 test("solveMap is exact on small graphs, with a variable clamped", () => {

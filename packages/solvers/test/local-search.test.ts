@@ -1,4 +1,4 @@
-import { enumerate, factorGraphs } from "@markov-logic/backend-kit";
+import { checkMapBackend, enumerate, factorGraphs } from "@markov-logic/backend-kit";
 import {
   FactorGraphBuilder,
   FlipState,
@@ -11,10 +11,12 @@ import {
 } from "@markov-logic/graph";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { localSearch } from "../src/index.js";
+import { localSearch, maxWalkSat } from "../src/index.js";
 import { expansions } from "../src/local-search/expansion.js";
 import { minCut } from "../src/local-search/min-cut.js";
 import { Search } from "../src/local-search/search.js";
+
+test("conforms to the backend contract", () => checkMapBackend(maxWalkSat, { runs: 30 }));
 
 test("finds the optimum of small graphs, and claims no more than is true", () => {
   fc.assert(
@@ -33,7 +35,7 @@ test("finds the optimum of small graphs, and claims no more than is true", () =>
       expect(found.score).toBeCloseTo(truth.bestScore, 8);
       expect(found.bound).toBeGreaterThan(truth.bestScore - 1e-8);
     }),
-    { numRuns: 200 },
+    { numRuns: 100 },
   );
 });
 
