@@ -167,6 +167,11 @@ describe("size", () => {
     expect(new Set([...weights.features, ...weights.slots])).toEqual(new Set([1, 0, 0.5]));
   });
 
+  test("a join that would try a trillion bindings is refused, however few it would keep", () => {
+    const [model, evidence] = read("n = {1, ..., 1000000}\n*N(n)\nP\n1 !N(i) ^ !N(j) ^ i * j = 7 => P");
+    expect(() => ground(model, evidence, { query: ["P"] })).toThrow(/m\.mln:4:1: too large/);
+  });
+
   test("a signal ends a long grounding", () => {
     expect(() => ground(...read(transitive), { query: ["F"], signal: { aborted: true } })).toThrow(
       GroundingStoppedError,

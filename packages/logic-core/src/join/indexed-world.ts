@@ -49,6 +49,7 @@ interface TypedDomain {
 export class IndexedWorld implements Store {
   readonly symbols: Symbols;
   database: Database;
+  poll: (() => void) | undefined;
   private readonly model: Model;
   private readonly relations = new Map<string, Relation>();
   private readonly views: View[] = [];

@@ -23,6 +23,7 @@ export type Visitor = (count: number) => boolean | void;
 
 /** Below this, comparing every row is cheaper than building an index. */
 const FEW_ROWS = 4;
+const WORK_BETWEEN_POLLS = 1 << 21;
 const MAX_MEMO = 1 << 20;
 
 export class Interpreter {
@@ -36,6 +37,10 @@ export class Interpreter {
   sampleSize = 0;
   /** Whether a loop has skipped an item. */
   sampled = false;
+  /** The work that a run with no sampling would have done. */
+  fullWork = 0;
+  poll: (() => void) | undefined = undefined;
+  private unpolled = 0;
 
   constructor(values: Int32Array) {
     this.values = values;
@@ -65,6 +70,8 @@ export class Interpreter {
           return this.range(step, weight);
         case MULTIPLY:
           if (this.sampleSize === 0) weight *= this.countPart(step);
+          // A sample runs the part only to learn its work.
+          else if (step.memo === undefined) this.run(step.part, weight);
           if (weight === 0 || this.stopped) return 0;
           break;
         case SUBTRACT: {
@@ -104,7 +111,7 @@ export class Interpreter {
       to = index.start[group + 1];
       rows = index.rows;
     }
-    const stride = this.stride(to - from);
+    const stride = this.stride(to - from, factor);
     const weight = factor * stride;
     let total = 0;
     nextRow: for (let i = stride === 1 ? from : from + this.offset(stride); i < to && !this.stopped; i += stride) {
@@ -123,7 +130,7 @@ export class Interpreter {
   private range(step: Step, factor: number): number {
     const domain = step.domain as ConstantSet;
     const { size } = domain;
-    const stride = this.stride(size);
+    const stride = this.stride(size, factor);
     let total = 0;
     for (let i = stride === 1 ? 0 : this.offset(stride); i < size && !this.stopped; i += stride) {
       this.values[step.variable] = domain.at(i);
@@ -133,13 +140,21 @@ export class Interpreter {
   }
 
   /** Books the work of a loop over `length` items, and returns its step. */
-  private stride(length: number): number {
-    const sampled = this.sampleSize !== 0 && length > this.sampleSize;
-    this.work += sampled ? this.sampleSize : length;
+  private stride(length: number, factor: number): number {
+    const { sampleSize } = this;
+    this.work += sampleSize === 0 ? length : Math.min(length, sampleSize);
     if (this.work > this.workLimit) this.stopped = true;
-    if (!sampled) return 1;
+    if (sampleSize === 0) {
+      this.unpolled += length;
+      if (this.unpolled < WORK_BETWEEN_POLLS) return 1;
+      this.unpolled = 0;
+      this.poll?.();
+      return 1;
+    }
+    this.fullWork += factor * length;
+    if (length <= sampleSize) return 1;
     this.sampled = true;
-    return Math.ceil(length / this.sampleSize);
+    return Math.ceil(length / sampleSize);
   }
 
   /** A scattered but repeatable first item, so that nested samples do not line up. */

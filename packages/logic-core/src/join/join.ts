@@ -66,6 +66,7 @@ export class Join {
     const { counting, visiting } = this.plans;
     if (counting !== undefined) for (const memo of counting.memos) memo.clear();
     if (visiting !== undefined) for (const memo of visiting.memos) memo.clear();
+    this.interpreter.poll = store.poll;
     this.interpreter.work = 0;
     this.interpreter.workLimit = workLimit;
     return this;
@@ -114,22 +115,30 @@ export class Join {
    * counted are taken to have a solution. It is safe to call from a visitor.
    */
   estimate(): number {
+    return this.survey().visits;
+  }
+
+  /** As `estimate`, with the `work` that those visits take. */
+  survey(): { visits: number; work: number } {
     // A plan's steps hold the keys of a run, so one that is running cannot be borrowed.
     const { first } = this.running ? planJoin(this.query, this.store, this.query.keys ?? []) : this.visiting();
-    const sample = (sampleSize: number, workLimit: number): { visits: number; sampler: Interpreter } => {
+    const sample = (
+      sampleSize: number,
+      workLimit: number,
+    ): { size: { visits: number; work: number }; sampler: Interpreter } => {
       const sampler = new Interpreter(this.values.slice());
       sampler.sampleSize = sampleSize;
       sampler.workLimit = workLimit;
-      return { visits: sampler.run(first, 1), sampler };
+      return { size: { visits: sampler.run(first, 1), work: sampler.fullWork }, sampler };
     };
     const whole = sample(Number.MAX_SAFE_INTEGER, ESTIMATE_WORK / 4);
-    if (!whole.sampler.stopped) return whole.visits;
-    let estimate = 0;
+    if (!whole.sampler.stopped) return whole.size;
+    let estimate = whole.size;
     for (let sampleSize = 2; ; sampleSize *= 2) {
-      const { visits, sampler } = sample(sampleSize, sampleSize === 2 ? Number.POSITIVE_INFINITY : 20 * ESTIMATE_WORK);
+      const { size, sampler } = sample(sampleSize, sampleSize === 2 ? Number.POSITIVE_INFINITY : 20 * ESTIMATE_WORK);
       if (sampler.stopped) return estimate;
-      if (!sampler.sampled || sampler.work > ESTIMATE_WORK) return visits;
-      estimate = visits;
+      if (!sampler.sampled || sampler.work > ESTIMATE_WORK) return size;
+      estimate = size;
     }
   }
 

@@ -45,6 +45,8 @@ export interface Store {
   readonly symbols: Symbols;
   relation(name: string): Relation;
   domain(type: string): ConstantSet;
+  /** Called now and then during a long run, which it may end by throwing. */
+  readonly poll?: (() => void) | undefined;
 }
 
 /** The variables of an expression, with repeats. */

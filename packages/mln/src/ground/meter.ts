@@ -9,6 +9,8 @@ export const BYTES = { slot: 48, feature: 72, input: 20, term: 32 } as const;
 export const DEFAULT_MEMORY = 3 * 2 ** 30;
 /** Groundings of one formula. Even if they all merge, more would take many minutes. */
 const MAX_GROUNDINGS = 2e9;
+/** The same for the bindings that a join tries on the way to them. */
+const MAX_BINDINGS = 2e10;
 const WORK_BETWEEN_CHECKS = 1 << 17;
 
 /** A signal ended the run before the network was whole, so there is nothing to answer from. */
@@ -32,6 +34,8 @@ export class SizeMeter {
   work = 0;
   /** Beyond what the builder's counts show. */
   extraBytes = 0;
+  /** Once there is a network, a signal is for the solver to honour. */
+  interruptible = true;
   readonly limit: number;
   private readonly builder: FactorGraphBuilder;
   private readonly signal: StopSignal | undefined;
@@ -53,7 +57,9 @@ export class SizeMeter {
   }
 
   reset(): void {
-    this.work = this.extraBytes = 0;
+    this.work = this.extraBytes = this.visits = 0;
+    this.join = undefined;
+    this.interruptible = true;
     this.nextCheck = WORK_BETWEEN_CHECKS;
   }
 
@@ -79,21 +85,27 @@ export class SizeMeter {
       throw this.refusal(subject, count, this.bytes + count * size);
   }
 
-  private check(): void {
-    if (this.signal?.aborted) throw new GroundingStoppedError();
+  /** Also called from within joins, which may run long between visits. */
+  readonly check = (): void => {
+    if (this.interruptible && this.signal?.aborted) throw new GroundingStoppedError();
     this.nextCheck = this.work + WORK_BETWEEN_CHECKS;
-    if (this.expected < 0) this.expected = this.join?.estimate() ?? 0;
+    if (this.expected < 0) {
+      const { visits = 0, work = 0 } = this.join?.survey() ?? {};
+      this.expected = visits;
+      if (work > MAX_BINDINGS && visits < MAX_GROUNDINGS) throw this.refusal(this.subject, work, 0);
+    }
+    if (this.visits === 0) return;
     const total = Math.max(this.expected, this.visits);
     const projected = this.bytesAtStart + ((this.bytes - this.bytesAtStart) * total) / this.visits;
     if (projected > this.limit || total > MAX_GROUNDINGS) throw this.refusal(this.subject, total, projected);
-  }
+  };
 
   private refusal(subject: Subject, count: number, bytes: number): TooLargeError {
     const round = (number: number): string => number.toLocaleString("en", { maximumSignificantDigits: 2 });
     const reason =
       bytes > this.limit
         ? `the network would take about ${round(bytes / 2 ** 20)} MB, and the limit is ${round(this.limit / 2 ** 20)} MB`
-        : `the limit is ${round(MAX_GROUNDINGS)} groundings for one formula`;
+        : `the limits for one formula are ${round(MAX_GROUNDINGS)} groundings kept and ${round(MAX_BINDINGS)} tried`;
     const message = `too large to ground (${reason}): ${subject.tooLarge(round(count))}`;
     return new TooLargeError(formatDiagnostic({ message, location: subject.location }));
   }

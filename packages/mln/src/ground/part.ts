@@ -36,7 +36,7 @@ export class Part implements Subject {
   }
 
   tooLarge(count: string): string {
-    return `${ruleText(this.written)} has about ${count} groundings that the evidence leaves undecided. Close one of its predicates, add evidence to its premise, list the candidates (--listed-only), or ask for --map, which grounds only what a state violates`;
+    return `${ruleText(this.written)} has about ${count} groundings that the evidence may leave undecided. Close one of its predicates, add evidence to its premise, list the candidates (--listed-only), or ask for --map, which grounds only what a state violates`;
   }
 }
 

@@ -101,7 +101,7 @@ export class Program {
     if (settings.complete) {
       for (const emitter of this.lazy) if (!emitter.part.rule.hard) emitter.prepare().creditAll(true);
     }
-    workspace.finished = true;
+    workspace.finish();
     for (const predicate of this.uncertain) this.addSoftEvidence(predicate);
   }
 

@@ -1,7 +1,7 @@
 // Stands in for the weights while a training world is ground, and notes where each parameter would have gone.
 
 import { type Assignment, FALSE, PLACED_NEGATED, PLACED_SLOT } from "@markov-logic/graph";
-import { TupleSet, withRoom } from "@markov-logic/logic-core";
+import { withRoom } from "@markov-logic/logic-core";
 import type { Hits, Sites } from "./attribute.js";
 import type { Branch } from "./branch.js";
 import type { Learner } from "./emitter.js";
@@ -13,6 +13,7 @@ import type { Part } from "./part.js";
 import type { PredicateAtoms } from "./predicate-atoms.js";
 import { violationError } from "./provenance.js";
 import { StateTarget } from "./target.js";
+import { TermList } from "./term-list.js";
 import type { RowTerms, Terms } from "./terms.js";
 import type { TableLayout } from "./weight-table.js";
 import type { Workspace } from "./workspace.js";
@@ -27,10 +28,7 @@ export class TermCollector implements Learner {
   private readonly checks = new WeakMap<Branch, Evaluator>();
   private prepared: Branch | undefined;
 
-  /** Pairs of a parameter and a target. */
-  private readonly pairs = new TupleSet(2);
-  private readonly pair = new Int32Array(2);
-  private coefficients = new Float64Array(16);
+  private readonly terms = new TermList();
   private rowCount = 0;
   private rowVariable = new Int32Array(16);
   private rowNumber = new Int32Array(16);
@@ -56,24 +54,21 @@ export class TermCollector implements Learner {
     this.truth = readTruth(new Set(this.predicted.map((name) => workspace.atomsOf(name))), workspace);
     this.labels.set(this.truth);
     this.prepared = undefined;
-    this.pairs.clear();
+    this.terms.clear();
     this.rowCount = 0;
   }
 
   addTerm(part: Part, keys: Int32Array, from: number, input: number, amount: number): void {
-    const { pair, pairs, workspace } = this;
+    const { terms, workspace } = this;
     const placement = workspace.builder.addFeature(input, 0);
     if (placement < 0) return;
-    pair[0] = this.parameters.parameter(part.source, keys, from);
-    pair[1] = placement & PLACED_SLOT ? placement >> 2 : ~(placement >> 2);
-    const before = pairs.size;
-    const term = pairs.add(pair);
-    if (term === before) {
-      if (term === this.coefficients.length) this.coefficients = withRoom(this.coefficients, term + 1);
-      this.coefficients[term] = 0;
-      workspace.meter.extraBytes += BYTES.term;
-    }
-    this.coefficients[term] += placement & PLACED_NEGATED ? -amount : amount;
+    const parameter = this.parameters.parameter(part.source, keys, from);
+    const target = placement & PLACED_SLOT ? placement >> 2 : ~(placement >> 2);
+    const signed = placement & PLACED_NEGATED ? -amount : amount;
+    const before = terms.size;
+    if (part.shape.plus.length === 0) terms.addInRun(parameter, target, signed);
+    else terms.add(parameter, target, signed);
+    workspace.meter.extraBytes += BYTES.term * (terms.size - before);
   }
 
   addRows(part: Part, layout: TableLayout, hits: Hits, sites: Sites): void {
@@ -106,18 +101,7 @@ export class TermCollector implements Learner {
 
   /** What was collected for the world, in arrays of its own. */
   result(): { truth: Assignment; terms: Terms; rows: RowTerms } {
-    const { size, data } = this.pairs;
-    const parameter = new Int32Array(size);
-    const target = new Int32Array(size);
-    for (let term = 0; term < size; term++) {
-      parameter[term] = data[2 * term];
-      target[term] = data[2 * term + 1];
-    }
-    return {
-      truth: this.truth,
-      terms: { parameter, target, coefficient: this.coefficients.slice(0, size) },
-      rows: this.rows(),
-    };
+    return { truth: this.truth, terms: this.terms.toTerms(), rows: this.rows() };
   }
 
   private rows(): RowTerms {

@@ -33,6 +33,7 @@ export class Workspace {
     this.model = model;
     this.world = new IndexedWorld(model, symbols);
     this.meter = new SizeMeter(this.builder, options.memory, options.signal);
+    this.world.poll = this.meter.check;
     this.skipViolations = options.skipViolations ?? false;
   }
 
@@ -41,6 +42,11 @@ export class Workspace {
     this.meter.reset();
     this.finished = false;
     this.violations = 0;
+  }
+
+  finish(): void {
+    this.finished = true;
+    this.meter.interruptible = false;
   }
 
   atomsOf(predicate: string): PredicateAtoms {
