@@ -70,6 +70,26 @@ describe("Tuffy", () => {
     ]);
   });
 
+  test("a Datalog rule over closed predicates decides a closed head, and only supports an open one", () => {
+    const model = parseModel(
+      '*Parent(t, t)\n*Kin(t, t)\nKind(t)\n[Label] "kin"\nKin(x, y) :- Parent(x, y).\nKind(x) :- Kin(x, y), Kin(y, x).',
+    );
+    expect(model.predicates.get("Kin").closed).toBe(false);
+    expect(model.rules.map(({ formula, hard }) => hard && printFormula(formula))).toEqual([
+      "Parent(x, y) => Kin(x, y)",
+      "Kin(x, y) ^ Kin(y, x) => Kind(x)",
+      "Kin(x1, x2) => Parent(x1, x2)",
+    ]);
+  });
+
+  test.each([
+    ["*S(t)\nS(x) :- P(x), Q(x).", /^6:1 a Datalog rule over `P`/],
+    ["*S(t, t)\nS(x, z) :- S(x, y), S(y, z).", /^6:1 .*before it is fully derived/],
+    ["P(x) := Q(x).", /^5:6 Tuffy's scoping rules/],
+  ])("%j is refused by name", (text, message) => {
+    expect(faultsOf(() => read(text))).toEqual([expect.stringMatching(message)]);
+  });
+
   test("a weight column scales its rule by the number in the evidence", () => {
     const model = parseModel("*Prior(t, float_ w)\nP(t)\nw: !Prior(x, w) v P(x)");
     expect(printModel(model)).toContain("1.0. (!Prior(x, w) v P(x)) * ValueOf_float_(w)");

@@ -45,7 +45,8 @@ export function includeFromProjects(options: ProjectOptions): IncludeResolver {
     if (archive === undefined) return includeFromDisk(path, from);
     const project = new PracmlnProject(readFileSync(archive), archive);
     const name = member ?? defaultMember(project, archive, options);
-    const { model, grammar } = project.settings(options.task ?? "query");
+    const { model, grammar, closed } = project.settings(options.task ?? "query");
+    if (name === model && closed) options.onNote?.({ message: `the project ran ${name} with --closed ${closed}` });
     return { file: `${archive}:${name}`, text: project.text(name), ...(name === model && grammar && { grammar }) };
   };
 }

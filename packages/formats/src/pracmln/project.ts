@@ -13,6 +13,8 @@ export interface PracmlnSettings {
   readonly model?: string;
   readonly database?: string;
   readonly grammar?: "prac";
+  /** The predicates that it closed, with commas between them. */
+  readonly closed?: string;
 }
 
 /** Whether the archive holds the CRC-32 of `content`. fflate neither checks nor reveals it, but ends a gzip stream with it. */
@@ -71,11 +73,12 @@ export class PracmlnProject {
   settings(task: "query" | "learn"): PracmlnSettings {
     if (!this.sizes.has(`${task}.conf`)) return {};
     try {
-      const { mln, db, grammar } = JSON.parse(this.text(`${task}.conf`)) ?? {};
+      const { mln, db, grammar, cw_preds: closed } = JSON.parse(this.text(`${task}.conf`)) ?? {};
       return {
         model: this.models.find((name) => name === mln),
         database: this.databases.find((name) => name === db),
         grammar: grammar === "PRACGrammar" ? "prac" : undefined,
+        closed: typeof closed === "string" && /^[\w, ]+$/.test(closed) ? closed.replaceAll(" ", "") : undefined,
       };
     } catch (error) {
       if (error instanceof SyntaxError) return {};

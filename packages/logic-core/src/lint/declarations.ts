@@ -2,6 +2,7 @@
 
 import type { Diagnostic, Location } from "../errors.js";
 import { atomsOf } from "../logic/traverse.js";
+import { modelConstants, variableTypes } from "../logic/types.js";
 import { nearestName } from "../text/suggest.js";
 import type { Subject } from "./subject.js";
 
@@ -30,6 +31,11 @@ function typeUses({ model }: Subject): Map<string, TypeUse> {
 export function* doubtfulTypes(subject: Subject): Generator<Diagnostic> {
   const { model, evidence, constants } = subject;
   const uses = typeUses(subject);
+  // A type whose constants the rules name, or weigh one by one, is plainly meant.
+  const inRules = new Set(modelConstants(model).keys());
+  for (const { formula, scale, perConstant = [] } of model.rules) {
+    for (const name of perConstant) inRules.add(variableTypes(formula, model, scale).get(name) as string);
+  }
   const stems = new Map<string, string>();
   const established = [...new Set([...model.domains.keys(), ...uses.keys()])].filter(
     (type) => model.domains.has(type) || (uses.get(type)?.count ?? 0) > 1,
@@ -51,7 +57,7 @@ export function* doubtfulTypes(subject: Subject): Generator<Diagnostic> {
       const meant = near ?? sharing;
       if (meant !== undefined)
         yield { message: `type \`${type}\` is used only once; did you mean \`${meant}\`?`, location };
-      else if (!label && own.length === 0)
+      else if (!label && own.length === 0 && !inRules.has(type))
         yield { message: `type \`${type}\` is used only once, and has no constants`, location };
     }
   }

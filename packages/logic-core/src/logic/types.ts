@@ -9,6 +9,8 @@ import { builtInArity } from "./built-ins.js";
 import { leavesOf, termsOf } from "./traverse.js";
 import { boundVariables, termVariables } from "./variables.js";
 
+const MOST_FAULTS = 20;
+
 /** Receives a type error, with the atom or comparison that it lies in and the name at fault. */
 export type TypeReport = (message: string, leaf: Atom | Comparison | undefined, name: string) => void;
 
@@ -26,7 +28,7 @@ class TypeInference implements Typing {
   private readonly signature: Signature;
   private readonly report: TypeReport;
   private leaf: Atom | Comparison | undefined;
-  private failed = false;
+  private faults = 0;
 
   constructor(signature: Signature, report: TypeReport) {
     this.signature = signature;
@@ -38,6 +40,7 @@ class TypeInference implements Typing {
     if (scale) leaves.push(scale);
     const comparisons: Comparison[] = [];
     for (const leaf of leaves) {
+      if (this.faults >= MOST_FAULTS) break;
       this.leaf = leaf;
       if (leaf.kind === "atom") this.atom(leaf);
       else {
@@ -46,12 +49,12 @@ class TypeInference implements Typing {
       }
     }
     for (const [name, type] of this.hints) this.suggest(name, type);
-    if (this.failed) return this;
+    if (this.faults > 0) return this;
     this.spread(comparisons);
     for (const comparison of comparisons) this.finish(comparison);
     this.leaf = undefined;
     for (const name of boundVariables(formula)) {
-      if (!this.failed && !this.variables.has(name))
+      if (this.faults === 0 && !this.variables.has(name))
         this.fail(`the quantified variable \`${name}\` is never used`, name);
     }
     return this;
@@ -148,7 +151,7 @@ class TypeInference implements Typing {
   }
 
   private fail(message: string, name: string): void {
-    this.failed = true;
+    this.faults++;
     this.report(message, this.leaf, name);
   }
 }

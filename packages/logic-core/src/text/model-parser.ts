@@ -2,6 +2,7 @@
 // text is read, so one pass finds every fault and declarations may come in any order.
 
 import { completion } from "../dialect/completion.js";
+import { datalogProblem, openDatalogHeads } from "../dialect/datalog.js";
 import { withWeightColumn } from "../dialect/weight-column.js";
 import { type Location, OptionError } from "../errors.js";
 import type { TypeReport } from "../logic/types.js";
@@ -33,7 +34,7 @@ interface Pending extends Draft {
 
 class ModelReader {
   readonly faults = new Faults();
-  readonly domains = new Map<string, Domain>();
+  readonly domains = new Map<string, { constants: string[]; ranges: Domain["ranges"][number][] }>();
   readonly predicates = new Map<string, PredicateDeclaration>();
   readonly functions = new Map<string, FunctionDeclaration>();
   private readonly grammar: Grammar;
@@ -77,8 +78,11 @@ class ModelReader {
     const { dialect, prac } = this.grammar;
     const { domains, predicates, functions } = this;
     const rules = this.pending.map((pending) => (this.faults.full ? pending.rule : this.checked(pending)));
+    const clauses = rules.filter((_, i) => this.pending[i].definite);
+    if (dialect === "tuffy") this.checkDatalog(clauses);
     this.faults.throwIfAny(true);
-    const definite = rules.filter((_, i) => this.pending[i].definite);
+    const definite = dialect === "tuffy" ? openDatalogHeads(clauses, predicates) : clauses;
+    for (const domain of domains.values()) domain.constants = [...new Set(domain.constants)];
     if (dialect === "tuffy" || dialect === "pracmln") {
       // In these tools a fact does not close its predicate.
       for (const [name, declaration] of predicates) predicates.set(name, { closed: false, ...declaration });
@@ -93,12 +97,22 @@ class ModelReader {
     return { ...model, rules: rules.concat(completion(definite, this)) };
   }
 
+  private checkDatalog(clauses: readonly Rule[]): void {
+    this.pending
+      .filter(({ definite }) => definite)
+      .forEach(({ start, end, context }, i) => {
+        const problem = datalogProblem(clauses[i], clauses.slice(i), this.predicates);
+        if (problem) this.faults.add(new Fault(problem, start, end - start), context.scanner.source);
+      });
+  }
+
   private statement(context: RuleContext): void {
     const { scanner } = context;
     const { start, previousEnd } = scanner;
     if (scanner.at("invalid")) throw scanner.fault(scanner.value);
     if (scanner.at("#")) this.directive(readDirective(scanner), scanner.source.locate(start));
     else if (scanner.at("name") && scanner.match(/\s*=\s*\{/y, scanner.end)) this.domain(context);
+    else if (scanner.match(/\[Label\]/y)) this.label(scanner);
     else if (scanner.match(/\$\w+[ \t]*=/y)) this.assignment(scanner);
     else if (scanner.at("number") || scanner.match(/\d+[eE][-+]?\d+[\s.]/y)) this.rule(context);
     else if (scanner.match(/[PR]\([!(]*\w+\([^\n]*\)[ \t]*=[ \t]*[01]?\.\d/y) && !this.functions.has(scanner.value)) {
@@ -136,10 +150,16 @@ class ModelReader {
     scanner.expect("=");
     const { constants, ranges } = readDomain(scanner, formulas);
     const known = this.domains.get(type) ?? { constants: [], ranges: [] };
-    this.domains.set(type, {
-      constants: [...new Set(known.constants.concat(constants))],
-      ranges: known.ranges.concat(ranges),
-    });
+    this.domains.set(type, known);
+    for (const constant of constants) known.constants.push(constant);
+    for (const range of ranges) known.ranges.push(range);
+  }
+
+  /** Tuffy's name for the next rule, which has no bearing on its meaning. */
+  private label(scanner: Scanner): void {
+    this.grammar.notice("tuffy", "`[Label]`", scanner);
+    scanner.seek(scanner.start + "[Label]".length);
+    scanner.expect("quoted", "a string");
   }
 
   private assignment(scanner: Scanner): void {
@@ -165,12 +185,6 @@ class ModelReader {
     for (const draft of drafts) {
       const rule = this.fixNext && !draft.rule.hard ? { ...draft.rule, fixed: true } : draft.rule;
       const { entry } = draft;
-      if (draft.definite && this.grammar.dialect === "tuffy") {
-        throw new Fault(
-          "Tuffy's Datalog rules (`:-`) are not supported; state the derived facts in the evidence",
-          draft.start,
-        );
-      }
       if (!entry) {
         this.pending.push({ ...draft, rule, context });
         continue;

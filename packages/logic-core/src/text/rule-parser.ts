@@ -9,7 +9,7 @@ import type { Scanner } from "./scanner.js";
 import { Fault } from "./source.js";
 import { readWeighting, WEIGHT } from "./weight.js";
 
-const MOST_STARS = 12;
+const MOST_STARS = 10;
 
 /** A rule as read, before its names are checked. */
 export interface Draft {

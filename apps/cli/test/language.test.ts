@@ -1,0 +1,46 @@
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { folderWith } from "./run.js";
+
+const sorted = ({ stdout }) => stdout.trim().split("\n").sort();
+
+describe("mln convert", () => {
+  test.each([
+    [
+      "Tuffy",
+      "*Near(t, t, float_ w)\nP(t)\nQ(t)\nw: Near(x, y, w), P(x) => P(y)\n1 !Q(x) v P(x)",
+      'Near(a, "b", 1.5)\n0.8 P(a)\nQ(b)',
+      "",
+    ],
+    ["LoMRF", "t = {0,...,2}\nP(t)\nQ(t)\nE(t)\n2 Q(x) :- E(x)\n1 Q(x) <=> P(x++)", "E(1)", ""],
+    ["pracmln", "P(t)\nQ(t)\nlog(3) P(?x) ^ Q(?x) v Q(b)\nEXIST ?x (Q(?x)) => P(b).", "t = {a, b}\n!Q(a)", ""],
+    ["Alchemy", "t = {A, B}\nP(t)\nQ(t)\n2 P(x) ^ Q(y) ^ (P(y) v Q(x))", "P(A)", " --dialect alchemy"],
+  ])("keeps the distribution of a model for %s", (_, model, facts, flag) => {
+    const { mln, read } = folderWith({ "in.mln": model, "in.db": facts });
+    const before = mln(`infer -i in.mln -e in.db -q P${flag}`);
+    expect(before.stdout).toMatch(/ 0\.\d/);
+    expect(mln(`convert -i in.mln -e in.db -o out.mln -r out.db${flag}`).status).toBe(0);
+    expect(read("out.mln")).not.toContain("#dialect");
+    const after = mln("infer -i out.mln -e out.db -q P");
+    expect(after.stderr).not.toContain("read with");
+    expect(sorted(after)).toEqual(sorted(before));
+  });
+
+  test("writes nothing unless everything reads", () => {
+    const { mln, read } = folderWith({ "in.mln": "P(t)", "in.db": "P(A", "out.mln": "kept" });
+    expect([mln("convert -i in.mln -e in.db -o out.mln -r out.db").status, read("out.mln")]).toEqual([1, "kept"]);
+  });
+});
+
+test("a model may be several files, and evidence may be gzipped", () => {
+  const { mln } = folderWith({ "a.mln": "P(t)\nQ(t)", "b.mln": "1 Q(x) => P(x)", "e.db.gz": gzipSync("Q(A)") });
+  expect(mln("infer -i a.mln,b.mln -e e.db.gz -q P").stdout).toBe("P(A) 0.731059\n");
+});
+
+test("mln check warns, names the costliest formula, and succeeds", () => {
+  const model = "t = {A, B, C}\nP(t)\nR(t, t)\n1 P(X) v P(x)\n1 R(x, y) ^ R(y, z) => R(x, z)";
+  const { status, stdout } = folderWith({ "m.mln": model }).mln("check -i m.mln -q P,R");
+  expect(stdout).toContain("costliest: line 5, R(x, y) ^ R(y, z) => R(x, z)");
+  expect(stdout).toContain("m.mln:4:1: warning: `X` is a constant");
+  expect(status).toBe(0);
+});
