@@ -4,7 +4,8 @@ import type { MapResult, MarginalResult } from "@markov-logic/mln";
 
 const PIECE = 2 ** 16;
 
-function digits(probability: number): string {
+/** Six significant digits, or a plain 1 or 0. */
+export function digits(probability: number): string {
   return Number.isInteger(probability) ? String(probability) : probability.toPrecision(6);
 }
 
@@ -18,6 +19,9 @@ export function* answerLines(result: MarginalResult | MapResult): Iterable<strin
     piece = "";
   }
   yield piece;
+  if (!("formulas" in result)) return;
+  for (const { formula, probability } of result.formulas) yield `${formula} ${digits(probability)}\n`;
+  if (result.logPartition !== undefined) yield `log partition ${Number(result.logPartition.toPrecision(12))}\n`;
 }
 
 /** One JSON object, as `JSON.stringify(result)` gives it, with an atom on each line. */

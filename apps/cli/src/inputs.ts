@@ -11,6 +11,7 @@ import {
   formatDiagnostic,
   type Model,
   OptionError,
+  parseFormula,
   parseModel,
   parseQueries,
 } from "@markov-logic/logic-core";
@@ -29,6 +30,7 @@ export interface ProblemFlags extends ModelFlags {
   readonly evidence?: string[];
   readonly query?: string[];
   readonly queryFile?: string[];
+  readonly given?: string[];
   readonly open?: string[];
   readonly closed?: string[];
   readonly listedOnly?: boolean;
@@ -39,6 +41,7 @@ export interface LoadedProblem extends Pick<ProblemFlags, "open" | "closed" | "l
   readonly model: Model;
   readonly evidence: Database;
   readonly query: (string | Formula)[];
+  readonly given: Formula[];
 }
 
 /** Declares `-i` and `--dialect`. */
@@ -55,12 +58,16 @@ export function defineModelFlags(command: Command): Command {
     );
 }
 
-/** Declares the model's flags, and `-e`, `-q`, `-f`, `--open`, `--closed` and `--listed-only`. */
+/** Declares the model's flags, and `-e`, `-q`, `-f`, `--given`, `--open`, `--closed` and `--listed-only`. */
 export function defineProblemFlags(command: Command): Command {
   return defineModelFlags(command)
     .option("-e, --evidence <db,...>", "facts; several files make one world", list)
-    .option("-q, --query <pred,...>", "predicates, or atom patterns such as 'Friends(Anna, y)'", list)
+    .option("-q, --query <pred,...>", "predicates, atom patterns such as 'Friends(Anna, y)', or formulas", list)
     .option("-f, --query-file <file,...>", "more queries, one a line", list)
+    .option("--given <formula>", "condition on this formula; may be repeated", (text, before: string[] = []) => [
+      ...before,
+      text,
+    ])
     .option("--open <pred,...>", "unlisted atoms of these predicates are unknown", list)
     .option("--closed <pred,...>", "unlisted atoms of these predicates are false", list)
     .option("--listed-only", "only the query atoms that the evidence lists are unknown; the rest are false");
@@ -112,5 +119,6 @@ export function loadProblem(session: Session, flags: ProblemFlags): LoadedProble
     ...(flags.queryFile ?? []).flatMap((file) => parseQueries(readText(file), model, { file })),
   ];
   const evidence = loadEvidence(session, flags.evidence ?? [], model);
-  return { model, evidence, query, open, closed, listedOnly };
+  const given = (flags.given ?? []).map((text) => parseFormula(text, model, { file: "--given" }));
+  return { model, evidence, query, given, open, closed, listedOnly };
 }

@@ -84,7 +84,8 @@ export function rewrite(
   };
 }
 
-function placedMarginals(placements: Int32Array, slots: Float64Array, features: Float64Array): Float64Array {
+/** The probability of each placed input, from those of the slots and features. */
+export function placedMarginals(placements: Int32Array, slots: Float64Array, features: Float64Array): Float64Array {
   return new Float64Array(placements.length).map((_, i) => {
     const placement = placements[i];
     if (placement < 0) return placement === TRUE ? 1 : 0;

@@ -4,3 +4,4 @@ export * from "./ground/index.js";
 export * from "./infer/index.js";
 export { type AutoMapRequest, autoMap, type MethodUse, solveMap } from "./map/auto.js";
 export { type AutoMarginals, type AutoRequest, autoMarginals } from "./marginals/auto.js";
+export * from "./queries/index.js";

@@ -6,6 +6,9 @@ type Entry = readonly [name: string, summary: string, load: () => Promise<Comman
 export const commands: readonly Entry[] = [
   // inference
   ["infer", "the probability of each query atom, or the most probable world", () => import("./infer.js")],
+  ["explain", "the ground formulas that move an atom, and by how much", () => import("./explain.js")],
+  ["sample", "draw worlds from the model's distribution", () => import("./sample.js")],
+  ["ground", "export the ground network as UAI, WCNF or DOT", () => import("./ground.js")],
   // checking and converting
   ["check", "check a model and estimate the size of its ground network", () => import("./check.js")],
   ["convert", "rewrite another tool's model and facts as plain .mln and .db", () => import("./convert.js")],

@@ -18,6 +18,7 @@ import { Status } from "../shell/status.js";
 interface Flags extends ProblemFlags {
   readonly result?: string;
   readonly map?: boolean;
+  readonly logPartition?: boolean;
   readonly method: string;
   readonly tolerance?: number;
   readonly budget?: number;
@@ -28,6 +29,7 @@ export function define(command: Command): void {
   defineProblemFlags(command)
     .option("-r, --result <file>", "write the answers here, not to stdout")
     .option("--map", "find the most probable world, in place of probabilities")
+    .option("--log-partition", "also print the log partition function, where it can be exact")
     .option("--method <name>", `${methodNames().join(", ")}, or a backend's package`, "auto")
     .option("--tolerance <error>", "sample until no standard error is above this (default: 0.005)", positiveNumber)
     .option("--budget <work>", "a limit on work, in the method's own unit", positiveNumber)
@@ -36,12 +38,13 @@ export function define(command: Command): void {
 }
 
 export async function run(session: Session, flags: Flags): Promise<number> {
-  if (!flags.query && !flags.queryFile) throw new OptionError("say what to infer, with -q or -f");
-  const { map, tolerance, budget, cuttingPlanes } = flags;
+  if (!flags.query && !flags.queryFile && !flags.logPartition)
+    throw new OptionError("say what to infer, with -q or -f");
+  const { map, tolerance, budget, cuttingPlanes, logPartition } = flags;
   const method = isMethodName(flags.method)
     ? flags.method
     : await (await import("../backend-package.js")).importBackend(flags.method);
-  const options = { map, method, tolerance, budget, cuttingPlanes };
+  const options = { map, method, tolerance, budget, cuttingPlanes, logPartition };
   checkInferOptions(options);
   const problem = loadProblem(session, flags);
   let result: MarginalResult | MapResult;
@@ -63,6 +66,10 @@ export async function run(session: Session, flags: Flags): Promise<number> {
   const verdict = result instanceof MapResult ? mapVerdict(result) : marginalVerdict(result);
   if (verdict) session.note(verdict);
   await session.write(flags.result, session.json ? answerJson(result) : answerLines(result));
+  if (logPartition && "formulas" in result && result.logPartition === undefined) {
+    session.note("unfinished: part of the network is beyond exact inference, so there is no log partition function");
+    return Status.unfinished;
+  }
   return result.converged ? Status.done : Status.unfinished;
 }
 

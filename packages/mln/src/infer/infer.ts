@@ -1,6 +1,5 @@
-import { InfeasibleError } from "@markov-logic/graph";
-import { OptionError } from "@markov-logic/logic-core";
-import { contradiction } from "./contradiction.js";
+import { OptionError, printFormula } from "@markov-logic/logic-core";
+import { namingContradictions } from "./contradiction.js";
 import { inferMarginals } from "./marginals.js";
 import { inferMap } from "./most-probable.js";
 import { checkInferOptions, type InferOptions } from "./options.js";
@@ -19,10 +18,14 @@ export function infer(options: InferOptions): Promise<MarginalResult | MapResult
 export async function infer(options: InferOptions): Promise<MarginalResult | MapResult> {
   checkInferOptions(options);
   const problem = readProblem(options);
-  if (problem.options.query.length === 0) throw new OptionError("the query is empty: name a predicate or an atom");
-  try {
-    return await (options.map ? inferMap(problem, options) : inferMarginals(problem, options));
-  } catch (error) {
-    throw error instanceof InfeasibleError ? await contradiction(problem) : error;
+  const { formulas } = problem;
+  if (problem.options.query.length + formulas.length === 0 && !options.logPartition) {
+    throw new OptionError("the query is empty: name a predicate, an atom or a formula");
   }
+  if (options.map && formulas.length > 0) {
+    throw new OptionError(`the query ${printFormula(formulas[0])} is a formula, and MAP answers only for atoms`);
+  }
+  return namingContradictions<MarginalResult | MapResult>(problem, () =>
+    (options.map ? inferMap : inferMarginals)(problem, options),
+  );
 }

@@ -1,34 +1,69 @@
-import type { MarginalBackend } from "@markov-logic/graph";
-import { type GroundNetwork, ground } from "../ground/index.js";
+import type { MarginalBackend, Marginals, WeightedGraph } from "@markov-logic/graph";
+import { DEFAULT_TOLERANCE } from "@markov-logic/sampling";
+import { ExactSolver } from "@markov-logic/solvers";
+import { ground } from "../ground/index.js";
+import type { MethodUse } from "../map/auto.js";
 import { findsFeasible } from "../map/feasibility.js";
 import { autoMarginals } from "../marginals/auto.js";
+import { CONTRAST, FormulaNetwork } from "../queries/formulas.js";
+import { variablesRead } from "../queries/trees.js";
 import { marginalBackend, prepare, soleUse } from "./backends.js";
 import type { InferOptions, MarginalMethod } from "./options.js";
 import type { Problem } from "./problem.js";
 import { MarginalResult } from "./results.js";
 
-/** Grounds what the query needs and finds each query atom's probability. */
-export async function inferMarginals(problem: Problem, options: InferOptions): Promise<MarginalResult> {
+type Solved = Marginals & { readonly methods: readonly MethodUse[] };
+
+/** Grounds what the query needs and finds the probability of each query atom and formula. */
+export async function inferMarginals(given: Problem, options: InferOptions): Promise<MarginalResult> {
+  // The partition function of a network that leaves out what the query does not need would mean nothing to the user.
+  const problem = options.logPartition ? { ...given, options: { ...given.options, complete: true } } : given;
+  const formulas = problem.formulas.length > 0 ? new FormulaNetwork(problem) : undefined;
+  const network = formulas?.network ?? ground(problem.model, problem.evidence, problem.options);
+  const possible = await findsFeasible(network.graph, options);
+  const wanted = variablesRead(network.graph, network.answers().literals);
+  const [found, hard] = formulas
+    ? await solveTied(formulas, wanted, options)
+    : [await solve(network, wanted, options), true];
+  const exactly = found.logPartition;
+  const logPartition =
+    options.logPartition && hard && exactly !== undefined ? exactly - (formulas?.excess ?? 0) : undefined;
+  const converged = found.converged && (possible || exactly !== undefined);
+  return new MarginalResult(
+    problem.model,
+    network,
+    { ...found, logPartition, converged },
+    found.methods,
+    formulas?.answers(found, hard),
+  );
+}
+
+async function solve(source: WeightedGraph, wanted: Uint8Array, options: InferOptions): Promise<Solved> {
   const { seed, signal, onProgress, tolerance, budget, executor } = options;
   const method = (options.method ?? "auto") as MarginalMethod | MarginalBackend;
   const request = { seed, signal, onProgress, tolerance, budget };
-  const network = ground(problem.model, problem.evidence, problem.options);
-  const { graph, weights } = network;
-  const possible = await findsFeasible(graph, request);
-  const backend = method === "auto" ? undefined : marginalBackend(method);
-  const found = backend
-    ? { ...(await prepare(backend, "marginals", network)).marginals(request), methods: soleUse(backend, network) }
-    : await autoMarginals(graph, weights, { ...request, executor, wanted: queried(network) });
-  // The partition function of a network that leaves out what the query does not need would mean nothing to the user.
-  const logPartition = problem.options.complete ? found.logPartition : undefined;
-  const converged = found.converged && (possible || found.logPartition !== undefined);
-  return new MarginalResult(problem.model, network, { ...found, logPartition, converged }, found.methods);
+  if (method === "auto") return autoMarginals(source.graph, source.weights, { ...request, executor, wanted });
+  const backend = marginalBackend(method);
+  return { ...(await prepare(backend, "marginals", source)).marginals(request), methods: soleUse(backend, source) };
 }
 
-/** 1 for each variable that holds a query atom. */
-function queried(network: GroundNetwork): Uint8Array {
-  const { variableCount, slotVariable } = network.graph;
-  const wanted = new Uint8Array(variableCount);
-  for (const literal of network.answers().literals) if (literal >= 0) wanted[slotVariable[literal >> 1]] = 1;
-  return wanted;
+/** The marginals with the formulas tied to their atoms, and whether the ties were hard. */
+async function solveTied(
+  formulas: FormulaNetwork,
+  wanted: Uint8Array,
+  options: InferOptions,
+): Promise<[Solved, boolean]> {
+  const { method = "auto", signal, tolerance = DEFAULT_TOLERANCE } = options;
+  for (const literal of formulas.literals()) wanted[formulas.network.graph.slotVariable[literal >> 1]] = 1;
+  if (method === "auto") {
+    const { graph, weights } = formulas.tied(true);
+    const { slots, logPartition, unsolved } = new ExactSolver().marginals(graph, weights, { signal });
+    if (!unsolved.some(({ variables }) => variables.some((v) => wanted[v]))) {
+      const methods = [{ name: "exact", variables: graph.variableCount }];
+      return [{ slots, converged: true, methods, ...(unsolved.length === 0 && { logPartition }) }, true];
+    }
+  } else if (marginalBackend(method as Exclude<MarginalMethod, "auto"> | MarginalBackend).capabilities.exact) {
+    return [await solve(formulas.tied(true), wanted, options), true];
+  }
+  return [await solve(formulas.tied(false), wanted, { ...options, tolerance: tolerance * CONTRAST }), false];
 }

@@ -20,6 +20,8 @@ export interface InferOptions extends ProblemOptions {
   readonly tolerance?: number;
   /** A limit on work, in the method's own unit. */
   readonly budget?: number;
+  /** Also find the log partition function, where it can be exact. Every open atom is then ground. */
+  readonly logPartition?: boolean;
   /** For MAP: ground formulas only where they are violated. By default, only those too large to ground. */
   readonly cuttingPlanes?: boolean;
   /** Spreads independent work over threads or machines. The answer is the same. */
@@ -59,6 +61,12 @@ export function checkInferOptions(options: Omit<InferOptions, "model" | "query">
   if (tolerance !== undefined && (map || !samples)) {
     const name = map ? "MAP" : `the method ${typeof method === "string" ? method : method.name}`;
     throw new OptionError(`tolerance is a standard error of sampling, and does not apply to ${name}`);
+  }
+  const canBeExact = typeof method === "string" ? method === "auto" || method === "exact" : method.capabilities.exact;
+  if (options.logPartition && (map || !canBeExact)) {
+    throw new OptionError(
+      "the log partition function needs exact probabilities: use the method auto or exact, and not MAP",
+    );
   }
   if (cuttingPlanes !== undefined && !map) throw new OptionError("cutting planes apply only to MAP");
 }

@@ -2,15 +2,17 @@
 
 import type { RunOptions } from "@markov-logic/graph";
 import {
+  type Atom,
+  atomsOf,
   Database,
   type Dialect,
   type Formula,
   type Model,
   OptionError,
   parseDatabase,
+  parseFormula,
   parseModel,
   parseQueries,
-  printFormula,
 } from "@markov-logic/logic-core";
 import type { GroundOptions } from "../ground/index.js";
 
@@ -20,8 +22,10 @@ export interface ProblemOptions extends RunOptions {
   readonly model: string | Model;
   /** The text of a `.db` file, or a database. */
   readonly evidence?: string | Database;
-  /** Predicates and atom patterns: `"Smokes,Cancer"`, `["Friends(Anna, y)"]`. */
+  /** Predicates, atom patterns and, for probabilities, whole formulas: `"Smokes,Cancer"`, `["Friends(Anna, y)"]`. */
   readonly query: string | readonly (string | Formula)[];
+  /** Formulas to condition on. A free variable stands for every constant, as in a hard formula. */
+  readonly given?: string | readonly (string | Formula)[];
   /** Predicates whose unlisted atoms are unknown. */
   readonly open?: readonly string[];
   /** Predicates whose unlisted atoms are false. */
@@ -37,24 +41,39 @@ export interface Problem {
   readonly model: Model;
   readonly evidence: Database;
   readonly options: GroundOptions;
+  /** The queries that are more than an atom. */
+  readonly formulas: readonly Formula[];
+  /** How many of the model's rules, at its end, are the conditions given. */
+  readonly conditions: number;
 }
 
 /** Parses whatever was given as text. */
 export function readProblem(given: ProblemOptions): Problem {
-  const { open, closed, listedOnly, signal, onProgress } = given;
+  const { closed, listedOnly, signal, onProgress } = given;
   const model = readModel(given);
   const { evidence = new Database() } = given;
-  const query = [given.query ?? []]
+  const asked = [given.query ?? []]
     .flat()
-    .flatMap((item) => (typeof item === "string" ? parseQueries(item, model, { file: "<query>" }) : item))
-    .map((item) => {
-      if (typeof item === "string" || item.kind === "atom") return item;
-      throw new OptionError(`the query ${printFormula(item)} is neither a predicate nor an atom`);
-    });
+    .flatMap((item) => (typeof item === "string" ? parseQueries(item, model, { file: "<query>" }) : item));
+  const query = asked.filter((item): item is string | Atom => typeof item === "string" || item.kind === "atom");
+  const formulas = asked.filter((item): item is Formula => typeof item !== "string" && item.kind !== "atom");
+  const conditions = [given.given ?? []]
+    .flat()
+    .map((item) => (typeof item === "string" ? parseFormula(item, model, { file: "<given>" }) : item));
+  // What a formula or a condition mentions is queried, and so open.
+  const mentioned = [...formulas, ...conditions]
+    .flatMap((formula) => atomsOf(formula))
+    .map(({ predicate }) => predicate);
+  const open = [...(given.open ?? []), ...mentioned.filter((name) => !closed?.includes(name))];
   return {
-    model,
+    model:
+      conditions.length === 0
+        ? model
+        : { ...model, rules: [...model.rules, ...conditions.map((formula) => ({ formula, hard: true }))] },
     evidence: typeof evidence === "string" ? parseDatabase(evidence, model, { file: "<evidence>" }) : evidence,
     options: { query, open, closed, listedOnly, signal, onProgress },
+    formulas,
+    conditions: conditions.length,
   };
 }
 

@@ -4,6 +4,7 @@ import { type MapState, type Marginals, TRUE } from "@markov-logic/graph";
 import { InputError, type Model, parseFormula } from "@markov-logic/logic-core";
 import type { GroundNetwork, QueryAtoms } from "../ground/index.js";
 import type { MethodUse } from "../map/auto.js";
+import type { FormulaAnswer } from "../queries/formulas.js";
 
 /** A ground atom, whole and in parts. */
 export interface AtomName {
@@ -37,7 +38,7 @@ export abstract class Answers<Value> implements Iterable<AtomName & Value> {
     this.#ground = ground;
     this.#atoms = ground.answers();
     this.size = this.#atoms.size;
-    this.openPredicates = ground.openPredicates;
+    this.openPredicates = ground.openPredicates.filter((name) => model.predicates.has(name));
     this.network = { variables: ground.graph.variableCount, features: ground.graph.featureCount };
   }
 
@@ -80,15 +81,25 @@ export abstract class Answers<Value> implements Iterable<AtomName & Value> {
 export class MarginalResult extends Answers<{ readonly probability: number; readonly standardError: number }> {
   /** The logarithm of the summed weight of all possible worlds, where it was asked for and is exact. */
   readonly logPartition?: number;
-  /** Over the query atoms. It is 0 where nothing was sampled. */
+  /** Over the query's atoms and formulas. It is 0 where nothing was sampled. */
   readonly largestStandardError: number;
+  /** One entry for each grounding of each formula in the query. */
+  readonly formulas: readonly FormulaAnswer[];
   readonly #marginals: Marginals;
 
-  constructor(model: Model, ground: GroundNetwork, marginals: Marginals, methods: readonly MethodUse[]) {
+  constructor(
+    model: Model,
+    ground: GroundNetwork,
+    marginals: Marginals,
+    methods: readonly MethodUse[],
+    formulas: readonly FormulaAnswer[] = [],
+  ) {
     super(model, ground, methods, marginals.converged);
     this.#marginals = marginals;
     const error = (literal: number): number => (literal < 0 ? 0 : (marginals.standardErrors?.[literal >> 1] ?? 0));
-    this.largestStandardError = this.literals.reduce((most, literal) => Math.max(most, error(literal)), 0);
+    const ofFormulas = formulas.reduce((most, { standardError }) => Math.max(most, standardError), 0);
+    this.formulas = formulas;
+    this.largestStandardError = this.literals.reduce((most, literal) => Math.max(most, error(literal)), ofFormulas);
     if (marginals.logPartition !== undefined) this.logPartition = marginals.logPartition;
   }
 

@@ -1,0 +1,35 @@
+import { type SampledWorlds, sampleWorlds } from "@markov-logic/mln";
+import type { Command } from "commander";
+import { defineProblemFlags, loadProblem, type ProblemFlags } from "../inputs.js";
+import { positiveInteger } from "../shell/arguments.js";
+import type { Session } from "../shell/session.js";
+import { Status } from "../shell/status.js";
+
+interface Flags extends ProblemFlags {
+  readonly result?: string;
+  readonly count: number;
+}
+
+export function define(command: Command): void {
+  defineProblemFlags(command)
+    .option("-n, --count <worlds>", "how many worlds to draw", positiveInteger, 1)
+    .option("-r, --result <file>", "write the worlds here, not to stdout");
+}
+
+export async function run(session: Session, flags: Flags): Promise<number> {
+  const worlds = await sampleWorlds({ ...loadProblem(session, flags), count: flags.count, ...session.run });
+  session.note(`open: ${worlds.openPredicates.join(", ") || "none"}`);
+  session.note(`method: ${worlds.exact ? "exact" : "Markov chains"}`);
+  if (!worlds.converged) session.note("unfinished: the chains did not mix, so these worlds may not be typical");
+  await session.write(flags.result, pieces(worlds, session.json));
+  return worlds.converged ? Status.done : Status.unfinished;
+}
+
+/** Databases separated by `---`, or a JSON array on each line. */
+function* pieces(worlds: SampledWorlds, json: boolean): Iterable<string> {
+  let separator = "";
+  for (const atoms of worlds) {
+    yield json ? `${JSON.stringify(atoms)}\n` : separator + atoms.map((atom) => `${atom}\n`).join("");
+    separator = "---\n";
+  }
+}

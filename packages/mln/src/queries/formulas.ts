@@ -1,0 +1,102 @@
+// The probability of a whole formula, as that of a new atom tied to it. The tie leaves the distribution of the other atoms
+// alone whether it is hard or soft, since the new atom has exactly one value that keeps it. Exact methods get the hard tie.
+// Samplers get the soft one, which blocks no move and reports the formula with a known rate of error, undone afterwards.
+
+import type { Marginals, WeightedGraph } from "@markov-logic/graph";
+import {
+  atom,
+  constant,
+  type Formula,
+  freeVariables,
+  iff,
+  type Model,
+  printFormula,
+  type Rule,
+  substitute,
+  variable,
+  variableTypes,
+} from "@markov-logic/logic-core";
+import { type GroundNetwork, type GroundTree, ground } from "../ground/index.js";
+import type { Settings } from "../ground/options.js";
+import type { Problem } from "../infer/problem.js";
+import { addTree, builderLike, joined } from "./trees.js";
+
+/** The probability of one grounding of a queried formula. */
+export interface FormulaAnswer {
+  readonly formula: string;
+  readonly probability: number;
+  readonly standardError: number;
+}
+
+const SOFT_TIE = 2;
+/** P(atom) - 1/2 is this fraction of P(formula) - 1/2 under the soft tie, and so is the standard error. */
+export const CONTRAST = Math.tanh(SOFT_TIE / 2);
+
+/** A network in which each grounding of each queried formula has an atom. */
+export class FormulaNetwork {
+  readonly network: GroundNetwork;
+  private readonly names: readonly string[];
+  private readonly ties: { readonly formula: string; readonly literal: number; readonly tree: GroundTree }[];
+
+  constructor({ model, evidence, options, formulas }: Problem) {
+    // No file can spell these names, so they cannot clash.
+    const names = formulas.map((_, i) => `query ${i + 1}`);
+    this.names = names;
+    const lazy = formulas.map((_, i) => model.rules.length + i);
+    const settings: Settings = { ...options, hidden: names, lazy };
+    this.network = ground(withTies(model, formulas, names), evidence, settings);
+    this.ties = formulas.flatMap((formula, i) => {
+      const variables = freeVariables(formula);
+      const ties = this.network.groundings(lazy[i]).map(({ bindings, tree }) => {
+        const args = variables.map((name) => bindings.get(name) as string);
+        const text = printFormula(
+          substitute(formula, new Map(variables.map((name, at) => [name, constant(args[at])]))),
+        );
+        return { formula: text, literal: this.network.atoms.literal(names[i], args), tree };
+      });
+      return ties.sort((a, b) => a.literal - b.literal);
+    });
+  }
+
+  /** The literals of the new atoms. */
+  literals(): number[] {
+    return this.ties.map(({ literal }) => literal);
+  }
+
+  tied(hard: boolean): WeightedGraph {
+    const builder = builderLike(this.network.graph);
+    for (const { tree } of this.ties) {
+      if (hard) builder.addHard(addTree(builder, tree));
+      else builder.addFeature(addTree(builder, tree), SOFT_TIE);
+    }
+    return joined(this.network, builder);
+  }
+
+  answers({ slots, standardErrors }: Marginals, hard: boolean): FormulaAnswer[] {
+    return this.ties.map(({ formula, literal }) => {
+      const found = slots[literal >> 1];
+      const probability = hard ? found : Math.min(1, Math.max(0, Number((0.5 + (found - 0.5) / CONTRAST).toFixed(12))));
+      return { formula, probability, standardError: (standardErrors?.[literal >> 1] ?? 0) / CONTRAST };
+    });
+  }
+
+  /** What the new atoms whose formula has no grounding add to the log partition function. */
+  get excess(): number {
+    const { graph, atoms } = this.network;
+    let untied = -this.ties.length;
+    for (let v = 0; v < graph.variableCount; v++) if (this.names.includes(atoms.predicate(v))) untied++;
+    return untied * Math.LN2;
+  }
+}
+
+/** The ties are lazy rules, so that grounding leaves them out of the graph, and hard, so that no dialect divides them. */
+function withTies(model: Model, formulas: readonly Formula[], names: readonly string[]): Model {
+  const predicates = new Map(model.predicates);
+  const ties = formulas.map((formula, i): Rule => {
+    const variables = freeVariables(formula);
+    const types = variableTypes(formula, model);
+    predicates.set(names[i], { name: names[i], types: variables.map((name) => types.get(name) as string) });
+    return { formula: iff(atom(names[i], ...variables.map((name) => variable(name))), formula), hard: true };
+  });
+  return { ...model, predicates, rules: [...model.rules, ...ties] };
+}

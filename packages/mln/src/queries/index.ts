@@ -1,0 +1,4 @@
+export * from "./explain.js";
+export * from "./export.js";
+export type { FormulaAnswer } from "./formulas.js";
+export * from "./worlds.js";

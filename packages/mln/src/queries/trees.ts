@@ -1,0 +1,51 @@
+// Ground formulas, which come as trees, put into a factor graph.
+
+import {
+  type FactorGraph,
+  FactorGraphBuilder,
+  literal,
+  rewrite,
+  valueCount,
+  type WeightedGraph,
+} from "@markov-logic/graph";
+import type { GroundTree } from "../ground/index.js";
+
+/** The builder's input for a tree. `read` may replace each literal. */
+export function addTree(
+  builder: FactorGraphBuilder,
+  tree: GroundTree,
+  read = (input: number): number => input,
+): number {
+  if (typeof tree === "number") return tree < 0 ? tree : read(tree);
+  const inputs = tree.inputs.map((inner) => addTree(builder, inner, read));
+  return builder.gate(inputs, tree.atLeast, tree.atMost) ^ Number(tree.negated);
+}
+
+/** The slots that a tree reads. */
+export function slotsOf(tree: GroundTree): number[] {
+  if (typeof tree === "number") return tree < 0 ? [] : [tree >> 1];
+  return tree.inputs.flatMap(slotsOf);
+}
+
+/** A builder with the variables of `graph` and nothing else. */
+export function builderLike(graph: FactorGraph): FactorGraphBuilder {
+  const builder = new FactorGraphBuilder();
+  for (let v = 0; v < graph.variableCount; v++) builder.addVariable(valueCount(graph, v));
+  return builder;
+}
+
+/** The features of `source` joined to those of a builder made by `builderLike`. Slots keep their numbers. */
+export function joined(source: WeightedGraph, builder: FactorGraphBuilder): WeightedGraph {
+  return rewrite(
+    source,
+    builder,
+    source.graph.slotVariable.map((_, slot) => literal(slot)),
+  );
+}
+
+/** 1 for each variable that one of the literals reads. Constants among them read none. */
+export function variablesRead({ variableCount, slotVariable }: FactorGraph, literals: Iterable<number>): Uint8Array {
+  const read = new Uint8Array(variableCount);
+  for (const input of literals) if (input >= 0) read[slotVariable[input >> 1]] = 1;
+  return read;
+}
