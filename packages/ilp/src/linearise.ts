@@ -3,8 +3,7 @@
 //
 // Invariant: where a guard is 1 its gate has the value asked for, and where the gate has that value the guard may be 1.
 
-import type { FactorGraph, Weights } from "@markov-logic/graph";
-import { Conflicts } from "./clique-rows.js";
+import { type FactorGraph, innerGate, recoverCardinality, type WeightedGraph } from "@markov-logic/graph";
 import { ALWAYS, type Literal, Program } from "./program.js";
 
 export interface Linearised {
@@ -14,9 +13,11 @@ export interface Linearised {
 }
 
 /** The program whose optimum is the graph's best state. Its first columns are the variables'. */
-export function linearise(graph: FactorGraph, weights: Weights): Linearised {
+export function linearise(source: WeightedGraph): Linearised {
+  // Halves satisfy "no two of these" pair by pair. As one row, it makes the relaxation of a matching exact.
+  const { graph, weights } = recoverCardinality(source) ?? source;
   const encoder = new Encoder(graph);
-  const { program, slotLiteral, conflicts } = encoder;
+  const { program, slotLiteral } = encoder;
   program.offset = weights.offset;
   slotLiteral.forEach((literal, slot) => {
     program.earn(literal, weights.slots[slot]);
@@ -30,13 +31,11 @@ export function linearise(graph: FactorGraph, weights: Weights): Linearised {
       encoder.implyGate(guard, feature, weight > 0);
     }
   }
-  for (const clique of conflicts.cliques()) program.count(clique, -Infinity, 1);
   return { program, slotLiteral };
 }
 
 class Encoder {
   readonly program = new Program();
-  readonly conflicts = new Conflicts();
   readonly slotLiteral: Int32Array;
   /** By inner gate: its column's literal, or 0 while it has none. */
   private readonly gateLiteral: Int32Array;
@@ -84,10 +83,6 @@ class Encoder {
       return;
     }
     const literals = Array.from(inputs, (input) => this.literalFor(input ^ negated));
-    if (guard === ALWAYS && needed === 1 && literals.length === 2 && literals[0] >> 1 !== literals[1] >> 1) {
-      this.conflicts.add(literals[0] ^ 1, literals[1] ^ 1);
-      return;
-    }
     for (const literal of literals) this.program.term(literal, 1);
     this.program.term(guard, -needed);
     this.program.endRow(0, Infinity);
@@ -95,7 +90,7 @@ class Encoder {
 
   private implyInput(guard: Literal, input: number): void {
     // A gate with two bounds reads its inputs twice. It keeps a column, or nesting would double the rows at each level.
-    if (input < 0 && this.isOneSided(~input >> 1)) this.implyGate(guard, ~input >> 1, (~input & 1) === 0);
+    if (input < 0 && this.isOneSided(innerGate(input))) this.implyGate(guard, innerGate(input), (~input & 1) === 0);
     else this.program.count([guard ^ 1, this.literalFor(input)], 1, Infinity);
   }
 
@@ -107,7 +102,7 @@ class Encoder {
   /** A literal that can be 1 just where the input is true. */
   private literalFor(input: number): Literal {
     if (input >= 0) return this.slotLiteral[input >> 1] ^ (input & 1);
-    const gate = ~input >> 1;
+    const gate = innerGate(input);
     const negated = ~input & 1;
     this.gateLiteral[gate] ||= this.program.addColumn();
     const literal = this.gateLiteral[gate] ^ negated;
