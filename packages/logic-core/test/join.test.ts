@@ -110,6 +110,17 @@ test("counts through a negation over a million constants without visiting them",
   expect(join.work).toBeLessThan(2e6);
 });
 
+test("arithmetic finds integers that are written with leading zeros", () => {
+  const hours = parseModel("At(hour)\nLate(hour)");
+  const database = parseDatabase("At(09)\nLate(10)", hours);
+  const conditions = [
+    { relation: "Late", args: [1] },
+    { comparison: "=" as const, left: 1, right: { operator: "succ", args: [0] } },
+  ];
+  const world = new IndexedWorld(hours, database.symbols).load(database);
+  expect(new Join({ types: ["hour", "hour"], conditions }).on(world).count()).toBe(1);
+});
+
 test("estimates a billion visits from a sample, and stops at a limit on work", () => {
   const large = parseModel("n = {1, ..., 1000}\nB(n, n)");
   const world = new IndexedWorld(large, symbols).load(new Database(symbols));

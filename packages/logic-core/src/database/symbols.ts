@@ -4,6 +4,7 @@
 const FIRST_INTEGER = 2 ** 29;
 const INTEGER_LIMIT = 2 ** 28;
 const ZERO = FIRST_INTEGER + INTEGER_LIMIT;
+const ODD_INTEGER = /^(?:\+\d+|-0\d*|0\d+)$/;
 const PLAIN_INTEGER = /^(?:0|-?[1-9]\d{0,8})$/;
 
 /** The id of `name` if it spells a small integer, else -1. */
@@ -21,6 +22,8 @@ export function denseIndex(id: number): number {
 
 /** A table of constants, which any number of databases may share. It only grows. */
 export class Symbols {
+  /** Whether each integer has one spelling here, which `007` or `+7` would end. */
+  plainIntegers = true;
   private readonly ids = new Map<string, number>();
   private readonly list: string[] = [];
 
@@ -40,6 +43,7 @@ export class Symbols {
     if (id < 0) {
       id = this.list.push(name) - 1;
       this.ids.set(name, id);
+      if (name.charCodeAt(0) <= 57 && ODD_INTEGER.test(name)) this.plainIntegers = false;
     }
     return id;
   }

@@ -55,8 +55,8 @@ export class Join {
       this.cache.clear();
       this.sizes = -1;
     }
-    // One relation leaves the planner no choice.
-    let sizes = 0;
+    // All that a plan depends on. One relation leaves no choice, whatever its size.
+    let sizes = store.symbols.plainIntegers ? 0 : 1;
     if (this.relations.length > 1) for (const { size } of this.relations) sizes = 17 * sizes + sizeClass(size);
     if (sizes !== this.sizes) {
       this.sizes = sizes;

@@ -135,7 +135,9 @@ class Planner {
       if ("relation" in condition || !isEquation(condition)) continue;
       const [variable, ...others] = goal.variables.filter((other) => unbound.includes(other));
       const value = others.length > 0 ? undefined : solveFor(variable, condition, { constant: symbols.ofInteger(1) });
-      if (value === undefined) continue;
+      const direct = condition.left === variable || condition.right === variable;
+      // Inverting arithmetic gives an integer's plain spelling only.
+      if (value === undefined || !(direct || symbols.plainIntegers)) continue;
       const step = new Step(ASSIGN);
       const type = this.query.types[variable];
       step.variable = variable;
@@ -143,7 +145,6 @@ class Planner {
       // A relation that must hold the value vouches for its type.
       const vouched = goals.some((other) => isPositive(other) && other.variables.includes(variable));
       if (type !== undefined && !vouched) step.domain = this.store.domain(type);
-      const direct = condition.left === variable || condition.right === variable;
       const rest = direct ? goals.filter((other) => other !== goal) : goals;
       step.next = this.plan(
         { goals: rest, unbound: unbound.filter((other) => other !== variable) },
