@@ -21,7 +21,7 @@ export function adagrad(pool: WeightPool, prior: Prior, options: LearnOptions): 
   const { learningRate: rate = DEFAULT_RATE, missCost = 1 } = options;
   const solver = new ExactSolver();
   let epoch = 0;
-  pool.forEachInitial((entry, weight) => {
+  pool.weights.forEach((weight, entry) => {
     pool.memory[2 * entry] = (-weight * SMOOTHING) / rate;
   });
 

@@ -1,6 +1,7 @@
 // The loop that the online learners share: passes over the worlds in a seeded random order.
 
 import { Random, type RunOptions } from "@markov-logic/graph";
+import type { LearnMethod } from "./options.js";
 import type { Example } from "./training-set.js";
 
 /** How a learner's run ended. Its weights are in the pool. */
@@ -9,6 +10,11 @@ export interface Fit {
   readonly objective: number;
   readonly iterations: number;
   readonly converged: boolean;
+  /** Present if the learner handed over to another. */
+  readonly method?: LearnMethod;
+  readonly notes?: readonly string[];
+  /** The rules that the learner set to 0 for their cost. */
+  readonly dropped?: readonly number[];
 }
 
 /** A learner that updates its weights after each world. */

@@ -1,15 +1,17 @@
 // The learners that work on ground networks, and the choice between them.
 
 import { TooLargeError } from "@markov-logic/graph";
-import { type Database, InputError, type Model } from "@markov-logic/logic-core";
+import { type Database, InputError, type Model, ruleText } from "@markov-logic/logic-core";
 import { TrainingGrounder } from "@markov-logic/mln";
 import { adagrad } from "./adagrad.js";
+import { Batch } from "./batch.js";
 import { type Fit, runEpochs } from "./epochs.js";
 import type { LearnResult } from "./learn.js";
-import { fitLikelihood } from "./likelihood.js";
+import { breakSymmetry, fitLikelihood } from "./likelihood.js";
 import { mistakeDriven } from "./mistake-driven.js";
 import type { LearnMethod, LearnOptions } from "./options.js";
 import { priorOf } from "./prior.js";
+import { fitStacked } from "./stacked.js";
 import { dropRareRows, type Example, groundExamples } from "./training-set.js";
 import { WeightPool } from "./weight-pool.js";
 
@@ -36,15 +38,32 @@ export function fitOnNetworks(
   const examples = minCount > 1 ? dropRareRows(set.examples, parameters.rowCount, minCount) : set.examples;
   const prior = priorOf(model, options);
 
+  const fitWith = (method: LearnMethod, pool: WeightPool): Fit => {
+    if (!complete) return { objective: Number.NaN, iterations: 0, converged: false };
+    if (hidden?.length) breakSymmetry(pool, options.seed);
+    if (method === "likelihood")
+      return fitLikelihood(new Batch(pool, examples, prior, options), methods.includes("stacked"));
+    if (method === "stacked") return fitStacked(new Batch(pool, examples, prior, options));
+    const learner =
+      method === "adagrad"
+        ? adagrad(pool, prior, options)
+        : mistakeDriven(method === "mira", pool, examples, prior, options);
+    return runEpochs(learner, examples, options);
+  };
   const run = (method: LearnMethod): LearnResult => {
-    const pool = new WeightPool(parameters, method === "likelihood");
-    let fit: Fit;
-    if (!complete) fit = { objective: Number.NaN, iterations: 0, converged: false };
-    else if (method === "perceptron" || method === "mira") {
-      fit = runEpochs(mistakeDriven(method, pool, examples, prior, options), examples, options);
-    } else if (method === "adagrad") fit = runEpochs(adagrad(pool, prior, options), examples, options);
-    else fit = fitLikelihood(pool, examples, prior, options);
-    return { notes: [], ...fit, model: pool.toModel(), method, parameters: pool.count(), violations };
+    const pool = new WeightPool(parameters, method === "likelihood" || method === "stacked" || Boolean(hidden?.length));
+    const { notes = [], dropped = [], ...fit } = fitWith(method, pool);
+    const zeroed = dropped.map(
+      (rule) => `\`${ruleText(model.rules[rule], model)}\` gets weight 0: it adds little for its cost`,
+    );
+    return {
+      method,
+      ...fit,
+      model: pool.toModel(),
+      parameters: pool.count(),
+      violations,
+      notes: [...notes, ...zeroed],
+    };
   };
 
   if (!methods.includes("likelihood") || !methods.includes("adagrad")) return run(methods[0]);

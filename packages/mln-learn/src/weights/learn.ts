@@ -1,10 +1,13 @@
 // The front door of weight learning: prepares the model, chooses a method and runs it.
 
-import { type Database, InputError, type Model } from "@markov-logic/logic-core";
+import { TooLargeError } from "@markov-logic/graph";
+import { type Database, InputError, type Model, Truth } from "@markov-logic/logic-core";
 import { poolDomains } from "@markov-logic/mln";
+import { fitPseudoLikelihood } from "../pseudo-likelihood/pseudo-likelihood.js";
 import { fitOnNetworks } from "./fit-networks.js";
 import { type LearnMethod, type LearnOptions, suitableMethods } from "./options.js";
 import { checkPredicates, generatedPredicates, withClosedEvidence, withUnitFormulas } from "./prepare-model.js";
+import { priorOf } from "./prior.js";
 
 /** A learned model, and how it was reached. */
 export interface LearnResult {
@@ -47,8 +50,40 @@ export async function learn(
   if (prepared.rules.every((rule) => rule.hard || rule.fixed)) {
     throw new InputError("there is nothing to learn: the model has no formula that is neither hard nor fixed");
   }
+  if (
+    Array.isArray(worlds) &&
+    worlds.every((world) => world.size === 0 && world.domains.size === 0) &&
+    model.domains.size === 0
+  ) {
+    throw new InputError("there is nothing to learn from: the training data hold no facts");
+  }
   if (query) prepared = withClosedEvidence(prepared, predicted);
   if (Array.isArray(worlds)) prepared = poolDomains(prepared, worlds, predicted);
 
-  return fitOnNetworks(prepared, worlds, predicted, methods, options);
+  const pseudo = methods.includes("pseudo-likelihood");
+  const others = methods.filter((method) => method !== "pseudo-likelihood");
+  const generative = query === undefined && !(Array.isArray(worlds) && hasUnknownAtoms(worlds));
+  if (pseudo && (generative || others.length === 0)) return byPseudoLikelihood(prepared, worlds, options);
+  try {
+    return fitOnNetworks(prepared, worlds, predicted, others, options);
+  } catch (error) {
+    if (!(error instanceof TooLargeError && pseudo && Array.isArray(worlds))) throw error;
+    const result = byPseudoLikelihood(prepared, worlds, options);
+    return { ...result, notes: ["the ground network is too large, so pseudo-likelihood was used", ...result.notes] };
+  }
+}
+
+function byPseudoLikelihood(model: Model, worlds: Iterable<Database>, options: LearnOptions): LearnResult {
+  const { l1, l2 } = priorOf(model, options);
+  const priorDeviation = l2.map((precision) => precision ** -0.5);
+  const query = options.query ?? generatedPredicates(model);
+  return {
+    ...fitPseudoLikelihood(model, worlds, { ...options, query, l1, priorDeviation }),
+    method: "pseudo-likelihood",
+  };
+}
+
+function hasUnknownAtoms(worlds: readonly Database[]): boolean {
+  const tables = worlds.flatMap((world) => [...world.tables.values()]);
+  return tables.some(({ truths, size }) => truths.subarray(0, size).includes(Truth.Unknown));
 }

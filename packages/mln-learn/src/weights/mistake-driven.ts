@@ -19,7 +19,7 @@ const FLIPS_PER_VARIABLE = 20;
 
 /** The pool's memory holds each weight's sum for the mean, and a mark for having been counted in the present step. */
 export function mistakeDriven(
-  method: "perceptron" | "mira",
+  largeMargin: boolean,
   pool: WeightPool,
   examples: readonly Example[],
   { sign }: Prior,
@@ -28,7 +28,7 @@ export function mistakeDriven(
   const solver = new ExactSolver();
   const scales = stepScales(pool, examples);
   const scaleOf = (entry: number): number => (entry < scales.length ? scales[entry] : 1);
-  const margin = method === "mira" ? 1 : TIE_BREAK * rate;
+  const margin = largeMargin ? 1 : TIE_BREAK * rate;
   let steps = 0;
 
   const decode = ({ graph, truth, featureTruth }: Example, weights: Weights, clamp?: Assignment): Assignment => {
@@ -77,7 +77,7 @@ export function mistakeDriven(
       const mistakes = predicted.filter((value, i) => example.truth[i] >= 0 && value !== truth[i]).length;
       if (mistakes === 0) return 0;
       pool.accumulate(example, difference(example, predicted, truth), EVERY_MISTAKE);
-      if (method === "perceptron") {
+      if (!largeMargin) {
         move(example, rate);
         return mistakes;
       }

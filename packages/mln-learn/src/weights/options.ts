@@ -4,7 +4,15 @@ import type { RunOptions } from "@markov-logic/graph";
 import { didYouMean, OptionError } from "@markov-logic/logic-core";
 
 /** The names of the weight learners. */
-export const learnMethods = ["auto", "pseudo-likelihood", "likelihood", "adagrad", "perceptron", "mira"] as const;
+export const learnMethods = [
+  "auto",
+  "pseudo-likelihood",
+  "likelihood",
+  "stacked",
+  "adagrad",
+  "perceptron",
+  "mira",
+] as const;
 
 /** A weight learner. `likelihood` is exact where components allow and samples elsewhere. */
 export type LearnMethod = (typeof learnMethods)[number];
@@ -40,7 +48,7 @@ export interface LearnOptions extends RunOptions {
   readonly perPredicate?: boolean;
 }
 
-const WITH_PRIOR: readonly LearnMethod[] = ["pseudo-likelihood", "likelihood", "adagrad"];
+const WITH_PRIOR: readonly LearnMethod[] = ["pseudo-likelihood", "likelihood", "stacked", "adagrad"];
 const ON_NETWORKS: readonly LearnMethod[] = ["likelihood", "adagrad", "perceptron", "mira"];
 const METHODS_OF: readonly (readonly [keyof LearnOptions, string, readonly LearnMethod[]])[] = [
   ["priorDeviation", "a Gaussian prior", WITH_PRIOR],
@@ -48,8 +56,9 @@ const METHODS_OF: readonly (readonly [keyof LearnOptions, string, readonly Learn
   ["priorMeans", "a prior mean", WITH_PRIOR],
   ["learningRate", "a learning rate", ["adagrad", "perceptron", "mira"]],
   ["missCost", "a miss cost", ["adagrad", "mira"]],
-  ["minCount", "a minimum count", ON_NETWORKS],
+  ["minCount", "a minimum count", [...ON_NETWORKS, "stacked"]],
   ["hidden", "a hidden predicate", ON_NETWORKS],
+  ["iterations", "a number of iterations", [...ON_NETWORKS, "pseudo-likelihood"]],
   ["perPredicate", "weighting by predicate", ["pseudo-likelihood"]],
 ];
 

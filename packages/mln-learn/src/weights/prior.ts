@@ -18,17 +18,16 @@ export interface Prior {
 /** Wide enough that a base rate is learned as it is counted, and finite even where no atom is true. */
 const BASE_RATE_DEVIATION = 100;
 
-const DEFAULT_DEVIATION = 2;
+/** A generative model has every predicate to explain with each weight, and needs less restraint. */
+const DEVIATION = { discriminative: 1, generative: 3 };
 
 /** The user's prior, or else the default, which spares the rules that state a base rate. */
 export function priorOf(model: Model, options: LearnOptions): Prior {
   const { priorDeviation, l1 = 0, priorMeans = false } = options;
+  const deviation = options.query ? DEVIATION.discriminative : DEVIATION.generative;
   const isBaseRate = model.rules.map((rule) => statesBaseRate(rule, model));
   return {
-    l2: Float64Array.from(
-      isBaseRate,
-      (base) => (priorDeviation ?? (base ? BASE_RATE_DEVIATION : DEFAULT_DEVIATION)) ** -2,
-    ),
+    l2: Float64Array.from(isBaseRate, (base) => (priorDeviation ?? (base ? BASE_RATE_DEVIATION : deviation)) ** -2),
     l1: Float64Array.from(isBaseRate, (base) => (base ? 0 : l1)),
     sign: Int8Array.from(model.rules, (rule) => rule.sign ?? 0),
     centred: priorMeans,

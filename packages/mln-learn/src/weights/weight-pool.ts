@@ -48,7 +48,7 @@ export class WeightPool {
   /** With `dense`, every row has all its entries from the start, and the vector has no gaps. */
   constructor(
     readonly parameters: TrainingGrounder["parameters"],
-    private readonly dense: boolean,
+    dense: boolean,
   ) {
     this.rows = new Int32Array(STRIDE * parameters.rowCount);
     this.size = parameters.count;
@@ -191,11 +191,9 @@ export class WeightPool {
   private accumulateRow(row: number, scale: number): void {
     const record = STRIDE * row;
     const { rows, byColumn, wanted } = this;
-    if (!this.dense) {
-      for (let i = 0; i < wanted.length; i++) this.entryOf(record, wanted[i]);
-      if (rows[record + TOUCHED] === 0) this.touchedRows.push(record);
-      rows[record + TOUCHED] = 1;
-    }
+    for (let i = 0; i < wanted.length; i++) this.entryOf(record, wanted[i]);
+    if (rows[record + TOUCHED] === 0) this.touchedRows.push(record);
+    rows[record + TOUCHED] = 1;
     const { gradient, columns } = this;
     for (let entry = rows[record + START], end = entry + rows[record + LENGTH]; entry < end; entry++) {
       const residual = byColumn[columns[entry]];

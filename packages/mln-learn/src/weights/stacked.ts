@@ -1,0 +1,140 @@
+// Learning for models in which maximum likelihood locks thousands of atoms together, so that neither it nor inference
+// can be sampled. It fits each atom to its neighbours' predicted values, which needs no sampling; drops the costly
+// formulas that add little; and weakens the pull between atoms until chains mix, as Domke's fast-mixing parameters do.
+
+import { subgraph } from "@markov-logic/graph";
+import { Batch } from "./batch.js";
+import type { Fit } from "./epochs.js";
+import { meanFieldOf } from "./mean-field.js";
+import type { Example } from "./training-set.js";
+
+/** The share of frozen variables up to which chains count as mixing: a few tight pairs do no harm. */
+export const FROZEN_LIMIT = 0.02;
+/** A formula that ties atoms together is kept if it gains this many nats for each of its ground features. */
+const PRICE_OF_FEATURE = 0.002;
+/** Formulas with fewer ground features than this are always kept. */
+const CHEAP_FEATURES = 50_000;
+const MOST_HALVINGS = 8;
+const ROUGHLY = { tolerance: 1e-4, phase: "fitting to predicted neighbours" };
+
+/** Leaves weights in the pool under which chains mix, if there are any. */
+export function fitStacked(whole: Batch): Fit {
+  const { pool, prior, options } = whole;
+  const { count } = pool.parameters;
+  const features = featuresByRule(whole);
+  const fixed = new Uint8Array(pool.size);
+  for (let entry = 0; entry < count; entry++) fixed[entry] = Number(features.has(pool.parameters.rule(entry)));
+
+  const apart = whole.examples.map((example) => meanFieldOf(example, count));
+  pool.weights = pool.weights.map((weight, entry) => (fixed[entry] ? 0 : weight));
+  whole.regress(apart, { ...ROUGHLY, fixed });
+  const independent = pool.weights;
+  const stacked = whole.examples.map((example, i) =>
+    meanFieldOf(example, count, whole.solver.marginals(apart[i].graph, pool.weigh(apart[i])).slots),
+  );
+  const { fit, dropped } = dropCostlyRules(whole, stacked, features);
+  const notes = [
+    "sampling is unreliable under the likeliest weights, so each atom was fitted to its neighbours' predictions",
+  ];
+  const isDropped = (entry: number): boolean => entry < count && dropped.includes(pool.parameters.rule(entry));
+  const batch =
+    dropped.length === 0
+      ? whole
+      : new Batch(
+          pool,
+          whole.examples.map((example) => without(example, isDropped)),
+          prior,
+          options,
+        );
+
+  const full = pool.weights;
+  const strength = strengthThatMixes((share) => {
+    pool.weights = independent.map((weight, entry) => weight + share * (full[entry] - weight));
+    return batch.frozenShare() === 0;
+  });
+  if (strength < 1)
+    notes.push(`formulas that tie atoms together were weakened to 1/${1 / strength}, so that inference converges`);
+  return { ...fit, method: "stacked", notes, dropped, converged: fit.converged && !options.signal?.aborted };
+}
+
+/** For each rule that has any, the number of features among its terms. */
+function featuresByRule({ pool, examples }: Batch): Map<number, number> {
+  const byParameter = new Int32Array(pool.parameters.count);
+  for (const { terms } of examples) {
+    for (let term = 0; term < terms.target.length; term++)
+      if (terms.target[term] < 0) byParameter[terms.parameter[term]]++;
+  }
+  const byRule = new Map<number, number>();
+  byParameter.forEach((features, parameter) => {
+    const rule = pool.parameters.rule(parameter);
+    if (features > 0) byRule.set(rule, (byRule.get(rule) ?? 0) + features);
+  });
+  return byRule;
+}
+
+/** Fits the stacked examples, then tries them without each costly rule in turn, the costliest first. */
+function dropCostlyRules(
+  batch: Batch,
+  stacked: readonly Example[],
+  features: ReadonlyMap<number, number>,
+): { fit: Fit; dropped: number[] } {
+  const { pool } = batch;
+  const dropped: number[] = [];
+  let fit = batch.regress(stacked, ROUGHLY);
+  for (const [rule, size] of [...features].filter(([, size]) => size >= CHEAP_FEATURES).sort((a, b) => b[1] - a[1])) {
+    const kept = pool.weights;
+    const fixed = new Uint8Array(pool.size);
+    for (let entry = 0; entry < pool.parameters.count; entry++) {
+      fixed[entry] = Number([...dropped, rule].includes(pool.parameters.rule(entry)));
+    }
+    pool.weights = kept.map((weight, entry) => (fixed[entry] ? 0 : weight));
+    const trial = batch.regress(stacked, { ...ROUGHLY, fixed });
+    if (trial.objective - fit.objective < PRICE_OF_FEATURE * size) {
+      dropped.push(rule);
+      fit = trial;
+    } else pool.weights = kept;
+  }
+  return { fit, dropped };
+}
+
+/** The example without the terms of some parameters, and without the features that only they weighed. */
+function without(example: Example, isDropped: (parameter: number) => boolean): Example {
+  const { graph, weights, terms, featureTruth } = example;
+  const needed = graph.hard.map((hard, feature) => hard | Number(weights.features[feature] !== 0));
+  const kept: number[] = [];
+  for (let term = 0; term < terms.target.length; term++) {
+    if (isDropped(terms.parameter[term])) continue;
+    kept.push(term);
+    if (terms.target[term] < 0) needed[~terms.target[term]] = 1;
+  }
+  const features: number[] = [];
+  const renumbered = Int32Array.from(needed, (isNeeded, feature) => (isNeeded ? features.push(feature) - 1 : -1));
+  const variables = example.truth.map((_, variable) => variable);
+  const part = subgraph(graph, weights, variables, Int32Array.from(features));
+  return {
+    ...example,
+    graph: part.graph,
+    weights: part.weights,
+    featureTruth: featureTruth && Uint8Array.from(features, (feature) => featureTruth[feature]),
+    terms: {
+      parameter: Int32Array.from(kept, (term) => terms.parameter[term]),
+      target: Int32Array.from(kept, (term) =>
+        terms.target[term] < 0 ? ~renumbered[~terms.target[term]] : terms.target[term],
+      ),
+      coefficient: Float64Array.from(kept, (term) => terms.coefficient[term]),
+    },
+  };
+}
+
+/** Halves the strength until `mixesAt`, which also applies it, and once more for worlds larger than those of training. */
+function strengthThatMixes(mixesAt: (strength: number) => boolean): number {
+  if (mixesAt(1)) return 1;
+  for (let halvings = 1; halvings <= MOST_HALVINGS; halvings++) {
+    if (!mixesAt(2 ** -halvings)) continue;
+    mixesAt(2 ** -(halvings + 1));
+    return 2 ** -(halvings + 1);
+  }
+  // Hard or fixed formulas freeze the chains, and weakening the others would lose accuracy for nothing.
+  mixesAt(1);
+  return 1;
+}
