@@ -19,6 +19,7 @@ import { includeFromDisk, readDatabase, readDatabases, readModel, readText } fro
 import { decodeModel, isCompactModel } from "@markov-logic/mln";
 import { type Command, Option } from "commander";
 import { list } from "./shell/arguments.js";
+import { usableMemory } from "./shell/memory.js";
 import type { Session } from "./shell/session.js";
 
 export interface ModelFlags {
@@ -42,6 +43,7 @@ export interface LoadedProblem extends Pick<ProblemFlags, "open" | "closed" | "l
   readonly evidence: Database;
   readonly query: (string | Formula)[];
   readonly given: Formula[];
+  readonly memory: number;
 }
 
 /** Declares `-i` and `--dialect`. */
@@ -120,5 +122,5 @@ export function loadProblem(session: Session, flags: ProblemFlags): LoadedProble
   ];
   const evidence = loadEvidence(session, flags.evidence ?? [], model);
   const given = (flags.given ?? []).map((text) => parseFormula(text, model, { file: "--given" }));
-  return { model, evidence, query, given, open, closed, listedOnly };
+  return { model, evidence, query, given, open, closed, listedOnly, memory: usableMemory() };
 }

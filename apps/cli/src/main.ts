@@ -1,20 +1,19 @@
 // The command runs on a thread of its own. This one stays free to hear Ctrl-C, draw progress and report a full heap,
 // none of which a thread can do in the middle of a synchronous loop.
 
-import { totalmem } from "node:os";
 import { SHARE_ENV, Worker } from "node:worker_threads";
 import { createFlags, Flag, type Message } from "./shell/channel.js";
+import { usableMemory } from "./shell/memory.js";
 import { ProgressLine } from "./shell/progress-line.js";
 import { Status } from "./shell/status.js";
 
 const flags = createFlags();
 const progress = new ProgressLine(process.stderr);
-const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
 const thread = new Worker(new URL("command-thread.js", import.meta.url), {
   workerData: flags,
   argv: process.argv.slice(2),
   env: SHARE_ENV,
-  resourceLimits: { maxOldGenerationSizeMb: (0.75 * memory) / 2 ** 20, maxYoungGenerationSizeMb: 96, stackSizeMb: 16 },
+  resourceLimits: { maxOldGenerationSizeMb: usableMemory() / 2 ** 20, maxYoungGenerationSizeMb: 96, stackSizeMb: 16 },
 });
 
 function fail(message: string): void {

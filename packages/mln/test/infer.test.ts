@@ -4,8 +4,6 @@ import { describe, expect, test } from "vitest";
 import { infer } from "../src/index.js";
 import { smallProblems } from "./small-problems.js";
 
-const RUNS = Number(process.env.RUNS ?? 1);
-
 test("default marginals equal enumeration, and a contradiction is an error whatever is queried", async () => {
   await fc.assert(
     fc.asyncProperty(smallProblems, async ({ truth, ...problem }) => {
@@ -16,7 +14,7 @@ test("default marginals equal enumeration, and a contradiction is an error whate
       for (const { atom, probability } of result) expect(probability).toBeCloseTo(marginals.get(atom), 6);
       expect(result.converged).toBe(true);
     }),
-    { numRuns: 200 * RUNS },
+    { numRuns: 200 },
   );
 });
 
@@ -41,7 +39,7 @@ test.each([
       expect(result.bound).toBeGreaterThan(bestScore - 1e-6);
       if (options.method !== "maxwalksat") expect(result.proven).toBe(true);
     }),
-    { numRuns: 40 * RUNS },
+    { numRuns: 40 },
   );
 });
 

@@ -74,7 +74,7 @@ export async function run(session: Session, flags: Flags): Promise<number> {
 }
 
 function mapVerdict({ score, bound, proven, feasible }: MapResult): string {
-  if (!feasible) return "unfinished: no world that keeps every hard formula was found; this one breaks some";
+  if (!feasible) return "unfinished: the run ended before it found a world known to keep every hard formula";
   const round = (value: number): number => Number(value.toFixed(6));
   return `score: ${round(score)}, ${proven ? "proven optimal" : "not proven"}${proven || bound === undefined ? "" : `, bound ${round(bound)}`}`;
 }

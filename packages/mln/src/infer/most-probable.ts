@@ -1,10 +1,9 @@
 import type { MapBackend, MapSolver } from "@markov-logic/graph";
-import { Grounder } from "../ground/index.js";
 import { withAtMostOne } from "../map/at-most-one.js";
 import { autoMap, type MethodUse, quickBudget } from "../map/auto.js";
 import { cuttingPlanes, type Solve } from "../map/cutting-planes.js";
 import { findsFeasible } from "../map/feasibility.js";
-import { lazyRules } from "../map/lazy-rules.js";
+import { groundForMap } from "../map/late-grounding.js";
 import { mapBackend, prepare, soleUse } from "./backends.js";
 import type { InferOptions, MapMethod } from "./options.js";
 import type { Problem } from "./problem.js";
@@ -18,9 +17,7 @@ export async function inferMap(problem: Problem, options: InferOptions): Promise
   const method = (options.method ?? "auto") as MapMethod | MapBackend;
   const request = { seed, signal, onProgress, budget };
   const whole = { ...problem.options, complete: true };
-  const eager = new Grounder(model, whole);
-  const lazy = lazyRules(eager.estimate(evidence), options.cuttingPlanes);
-  const network = (lazy.length > 0 ? new Grounder(model, { ...whole, lazy }) : eager).ground(evidence);
+  const { network, lazy } = groundForMap(model, evidence, whole, options.cuttingPlanes);
 
   const backend = method === "auto" ? undefined : await mapBackend(method);
   let methods: readonly MethodUse[] = [];

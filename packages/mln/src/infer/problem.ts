@@ -34,6 +34,8 @@ export interface ProblemOptions extends RunOptions {
   readonly listedOnly?: boolean;
   /** Gives the model the meaning that it has in another tool. */
   readonly dialect?: Dialect;
+  /** The bytes that the ground network and a solver on it may take. Default 3 GiB. */
+  readonly memory?: number;
 }
 
 /** Everything that `ground` takes. */
@@ -49,7 +51,7 @@ export interface Problem {
 
 /** Parses whatever was given as text. */
 export function readProblem(given: ProblemOptions): Problem {
-  const { closed, listedOnly, signal, onProgress } = given;
+  const { closed, listedOnly, memory, signal, onProgress } = given;
   const model = readModel(given);
   const { evidence = new Database() } = given;
   const asked = [given.query ?? []]
@@ -71,7 +73,7 @@ export function readProblem(given: ProblemOptions): Problem {
         ? model
         : { ...model, rules: [...model.rules, ...conditions.map((formula) => ({ formula, hard: true }))] },
     evidence: typeof evidence === "string" ? parseDatabase(evidence, model, { file: "<evidence>" }) : evidence,
-    options: { query, open, closed, listedOnly, signal, onProgress },
+    options: { query, open, closed, listedOnly, memory, signal, onProgress },
     formulas,
     conditions: conditions.length,
   };

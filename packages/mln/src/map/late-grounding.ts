@@ -1,0 +1,42 @@
+// Which rules to leave to cutting planes. Grounding a rule outright costs once; leaving it out costs a solve each round,
+// so only the rules that would dominate the run are left out.
+
+import { TooLargeError } from "@markov-logic/graph";
+import type { Database, Model } from "@markov-logic/logic-core";
+import { Grounder, type GroundNetwork, type GroundOptions, ground } from "../ground/index.js";
+
+/** The literals of one rule that take about as long to ground and solve as a few rounds of cutting planes. */
+const MOST_LITERALS = 1e6;
+/** The bytes of a network with about that many. */
+const MODEST = 48 * 2 ** 20;
+
+/** Grounds all but the lazy rules: with `late` true every rule that joins unknown atoms, with false none. */
+export function groundForMap(
+  model: Model,
+  evidence: Database,
+  options: GroundOptions,
+  late?: boolean,
+): { network: GroundNetwork; lazy: number[] } {
+  const modest = late === undefined ? groundIfModest(model, evidence, options) : undefined;
+  if (modest || late === false) return { network: modest ?? ground(model, evidence, options), lazy: [] };
+  const { rules, bytes, limit } = new Grounder(model, options).estimate(evidence);
+  // A rule with one unknown atom makes weights and no features, so there is nothing to save.
+  const joining = rules.filter(({ groundings, literals }) => literals > groundings);
+  const large = joining.filter(({ literals }) => literals > MOST_LITERALS);
+  const restFits = large.reduce((left, rule) => left - rule.bytes, bytes) <= limit;
+  const lazy = (late || !restFits ? joining : large).map(({ rule }) => rule);
+  return { network: ground(model, evidence, { ...options, lazy }), lazy };
+}
+
+/** The grounder refuses a large network within moments, which is cheaper than estimating every small one. */
+function groundIfModest(model: Model, evidence: Database, options: GroundOptions): GroundNetwork | undefined {
+  try {
+    const network = ground(model, evidence, { ...options, memory: Math.min(MODEST, options.memory ?? MODEST) });
+    // The list of answers counts against the same limit.
+    network.answers();
+    return network;
+  } catch (error) {
+    if (error instanceof TooLargeError) return undefined;
+    throw error;
+  }
+}
