@@ -67,7 +67,7 @@ export class Random {
 }
 
 /** A bijection on 32-bit integers in which every input bit affects every output bit (MurmurHash3's finaliser). */
-function scramble(value: number): number {
+export function scramble(value: number): number {
   let hash = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
   return hash ^ (hash >>> 16);

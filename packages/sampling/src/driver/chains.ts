@@ -23,14 +23,22 @@ export interface Goal extends RunOptions {
 
 export interface Outcome {
   readonly summary: Summary;
-  readonly verdict: "converged" | "stuck" | "slow";
+  /** The work that convergence is expected still to take: 0 once converged, Infinity if the chains are stuck. */
+  readonly workLeft: number;
+  /** How many times more steps it takes in all than independent draws of a fair coin would. */
+  readonly slowdown: number;
 }
 
 /** Chains have met when no slot's mean over the latest window differs by more than this between any two. */
 const MET = 0.25;
 const BATCHES = 4;
 /** The work of a round, after which progress is reported. */
-const ROUND_WORK = 4e8;
+const ROUND_WORK = 2e8;
+
+interface Kept {
+  readonly read: (tally: Tally) => Batch;
+  readonly batches: Batch[][];
+}
 
 export class Chains {
   work = 0;
@@ -45,13 +53,16 @@ export class Chains {
   /** The work of one step of every chain, and of starting a round. */
   private stepWork = 0;
   private roundWork = 0;
+  /** Once sampling has begun: each chain's batches, and how a tally becomes one. */
+  private kept: Kept | undefined;
+  private summary: Summary | undefined;
 
   /** `stream` tells these chains' random numbers from those of others with the same seed. */
   constructor(
     readonly plan: Plan,
     starts: readonly Assignment[],
     private readonly goal: Goal,
-    private readonly stream: readonly number[],
+    private readonly stream: number,
   ) {
     this.states = starts.map((start) => [start]);
     this.tuning = { rates: [], ladder: plan.kernel === "tempering" ? FIRST_LADDER : [1] };
@@ -101,43 +112,58 @@ export class Chains {
     );
   }
 
-  /** Samples until the work reaches `limit`. Past `patience`, it gives up on chains that are stuck or far too slow. */
-  *sample(limit: number, patience = Infinity): Rounds<Outcome> {
-    const { goal } = this;
-    const count = this.states.length;
-    const affordable = (): number => (limit - this.work - this.roundWork) / this.stepWork;
-    const fewest = this.fewestSteps();
-    const perRound = (): number => Math.max(ROUND_WORK, 10 * this.roundWork) / this.stepWork;
-    const split = (steps: number): number[] => Array<number>(BATCHES).fill(Math.max(1, Math.ceil(steps / BATCHES)));
+  /** Whether `work` pays for another round. */
+  canAfford(work: number): boolean {
+    return work >= this.roundWork + BATCHES * this.stepWork;
+  }
 
-    // The first batch lets the chains part again after sharing their random numbers, and fits the readout.
-    const first = Math.min(Math.max(fewest / count, 4 * this.memory), perRound(), affordable() / 2);
-    yield* this.advance([Math.ceil(Math.max(1, Math.min(this.memory, first))), ...split(first)], false);
-    const { read, chains } = this.chooseReadout();
+  /** Samples until convergence, or until the work would pass `limit` or has passed `pause`. It can be called again. */
+  *sample(limit: number, pause = limit): Rounds<Outcome> {
+    const { tolerance, wanted, signal, onProgress } = this.goal;
+    const count = this.states.length;
+    const fewest = this.fewestSteps();
+    const capped = (steps: number): number =>
+      Math.min(
+        steps,
+        Math.min(Math.max(ROUND_WORK, 10 * this.roundWork), limit - this.work - this.roundWork) / this.stepWork,
+      );
+    const split = (steps: number): number[] => Array<number>(BATCHES).fill(Math.max(1, Math.ceil(steps / BATCHES)));
+    if (this.kept === undefined) {
+      // The first batch lets the chains part again after sharing their random numbers, and fits the readout.
+      const steps = Math.min(
+        Math.max(capped(fewest / count), 4 * this.memory),
+        (limit - this.work) / 4 / this.stepWork,
+      );
+      yield* this.advance(
+        [Math.ceil(Math.max(1, Math.min(this.memory, steps))), ...split(signal?.aborted ? 0 : steps)],
+        false,
+      );
+      this.kept = this.chooseReadout();
+    }
+    const { read, batches } = this.kept;
     for (;;) {
-      const summary = summariseProbabilities(chains);
-      const error = largest(summary.errors, goal.wanted);
-      const stuck = summary.disagreement > goal.tolerance;
-      goal.onProgress?.({
+      this.summary ??= summariseProbabilities(batches);
+      const { summary } = this;
+      const error = Math.max(summary.disagreement, largest(summary.errors, wanted));
+      const needed = Math.max(fewest, summary.steps * (error / tolerance) ** 2);
+      const missing = Math.max(0, needed - summary.steps) / count;
+      onProgress?.({
         phase: "sampling",
         value: error,
         detail: `${summary.steps} sweeps, standard error ${error.toPrecision(2)}`,
       });
-      if (!stuck && error <= goal.tolerance && summary.steps >= fewest) return { summary, verdict: "converged" };
-      const needed = Math.max(fewest, summary.steps * (Math.max(error, summary.disagreement) / goal.tolerance) ** 2);
-      const missing = (needed - summary.steps) / count;
-      const hopeless =
-        this.work > patience && (stuck || (missing > 2 * affordable() && needed * goal.tolerance ** 2 > 10));
-      if (hopeless || affordable() < BATCHES || goal.signal?.aborted)
-        return { summary, verdict: stuck ? "stuck" : "slow" };
+      if (missing === 0 || this.work >= pause || !this.canAfford(limit - this.work) || signal?.aborted) {
+        const stuck = summary.disagreement > tolerance;
+        return {
+          summary,
+          workLeft: stuck ? Infinity : missing * this.stepWork,
+          slowdown: stuck ? Infinity : 4 * needed * tolerance ** 2,
+        };
+      }
       const done = summary.steps / count;
-      yield* this.advance(
-        split(Math.min(Math.max(1.05 * missing, done / 4), 2 * done, perRound(), affordable())),
-        false,
-      );
-      chains.forEach((batches, chain) => {
-        extend(batches, this.latest[chain].map(read));
-      });
+      yield* this.advance(split(capped(Math.min(Math.max(1.05 * missing, done / 4), 2 * done))), false);
+      for (const [chain, tallies] of this.latest.entries()) extend(batches[chain], tallies.map(read));
+      this.summary = undefined;
     }
   }
 
@@ -153,35 +179,32 @@ export class Chains {
     return Math.max(8, this.memory, slice, ...jumps) / (2 * this.goal.tolerance);
   }
 
-  /** Reads the first round with and without control variates, and keeps the way that gives the smaller errors. */
-  private chooseReadout(): { read: (tally: Tally) => Batch; chains: Batch[][] } {
+  /** Reads the first round, with control variates if they are cheap and make the chains agree better. */
+  private chooseReadout(): Kept {
     const { graph, weights, kernel } = this.plan;
     const pilot = this.latest.map(([tally]) => tally);
+    const rest = this.latest.map((tallies) => tallies.slice(1));
     const typical = slotMeans(pilot);
-    const way = (correct?: (means: Float64Array, tally: Tally) => void) => {
-      const read = (tally: Tally): Batch => {
-        const means = slotMeans([tally]);
-        correct?.(means, tally);
-        return { steps: tally.steps, means: this.goal.readout(means, tally, typical) };
-      };
-      return { read, chains: this.latest.map((tallies) => tallies.slice(1).map(read)) };
-    };
-    const plain = way();
-    if (kernel !== "gibbs" || this.tuning.rates.length > 0) return plain;
-    const { couplings } = new FlipState(graph, weights);
-    const batchWork = (this.stepWork * this.latest[0][1].steps) / pilot.length;
-    if (couplings.partner.length === 0 || correctionWork(couplings) > batchWork) return plain;
-    const corrected = way(luckRemover(graph, couplings, slotMeans(pilot, "slopes")));
-    const [before, after] = [plain, corrected].map(({ chains }) =>
-      largest(summariseProbabilities(chains).errors, this.goal.wanted),
-    );
-    return after < before ? corrected : plain;
+    const couplings =
+      kernel === "gibbs" && this.tuning.rates.length === 0 ? new FlipState(graph, weights).couplings : undefined;
+    const batchWork = (this.stepWork * rest[0][0].steps) / pilot.length;
+    let estimate = (tally: Tally): Float64Array => slotMeans([tally]);
+    if (couplings && couplings.partner.length > 0 && correctionWork(couplings) <= batchWork) {
+      const corrected = luckRemover(graph, couplings, slotMeans(pilot, "slopes"));
+      const firsts = rest.map(([tally]) => tally);
+      if (widestGap(firsts.map(corrected)) < widestGap(firsts.map(estimate))) estimate = corrected;
+    }
+    const read = (tally: Tally): Batch => ({
+      steps: tally.steps,
+      means: this.goal.readout(estimate(tally), tally, typical),
+    });
+    return { read, batches: rest.map((tallies) => tallies.map(read)) };
   }
 
   private *advance(batches: readonly number[], shared: boolean): Rounds<LegResult[]> {
     const round = this.rounds++;
     const legs = this.states.map((states, chain) => {
-      const random = Random.seeded(this.goal.seed, ...this.stream, round, shared ? -1 : chain).state();
+      const random = Random.seeded(this.goal.seed, this.stream, round, shared ? -1 : chain).state();
       return { states, random, tuning: this.tuning, batches };
     });
     const results = yield { plan: this.plan, legs };
@@ -199,11 +222,11 @@ export class Chains {
 function widestGap(positions: readonly Float64Array[]): number {
   let widest = 0;
   for (let slot = 0; slot < positions[0].length; slot++) {
-    let low = 1;
-    let high = 0;
-    for (const means of positions) {
-      low = Math.min(low, means[slot]);
-      high = Math.max(high, means[slot]);
+    let low = Infinity;
+    let high = -Infinity;
+    for (let chain = 0; chain < positions.length; chain++) {
+      low = Math.min(low, positions[chain][slot]);
+      high = Math.max(high, positions[chain][slot]);
     }
     widest = Math.max(widest, high - low);
   }

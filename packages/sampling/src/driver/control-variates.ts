@@ -5,6 +5,7 @@
 
 import type { Couplings, FactorGraph } from "@markov-logic/graph";
 import type { Tally } from "../kernels/kernel.js";
+import { slotMeans } from "../kernels/tally.js";
 
 /** How many links luck is followed along. */
 const DEPTH = 8;
@@ -14,12 +15,12 @@ export function correctionWork({ partner }: Couplings): number {
   return DEPTH * partner.length;
 }
 
-/** Returns a function that corrects a batch's slot means in place. `slopes` must come from other steps. */
+/** Returns a function that gives a batch's corrected slot means. `slopes` must come from other steps. */
 export function luckRemover(
   graph: FactorGraph,
   couplings: Couplings,
   slopes: Float64Array,
-): (means: Float64Array, tally: Tally) => void {
+): (tally: Tally) => Float64Array {
   const { variableCount, slotStart } = graph;
   const { start, partner, weight } = couplings;
   /** By slot: the luck of its draws, and the part of that which its neighbours caused. */
@@ -30,7 +31,9 @@ export function luckRemover(
     for (let at = start[slot]; at < start[slot + 1]; at++) sum += weight[at] * luck[partner[at]];
     return sum;
   };
-  return (means, { noise, steps }) => {
+  return (tally) => {
+    const { noise, steps } = tally;
+    const means = slotMeans([tally]);
     luck.fill(0);
     for (let pass = 0; pass < DEPTH; pass++) {
       for (let variable = 0; variable < variableCount; variable++) {
@@ -46,5 +49,6 @@ export function luckRemover(
       means[slotStart[variable]] += caused[variable];
       means[slotStart[variable] + 1] -= caused[variable];
     }
+    return means;
   };
 }

@@ -1,12 +1,14 @@
-// Chooses the sampler by watching it. Plain Gibbs comes first. If chains from awkward starts do not meet, moves of many
-// variables are added, among them jumps between the modes that those chains found. Last comes parallel tempering.
+// Chooses the sampler by watching it. Plain Gibbs comes first. If chains from awkward starts do not meet, or are slow,
+// moves of many variables are added, among them jumps between the modes that those chains found. Then comes parallel
+// tempering. Each gets a trial, and the rest of the budget goes to whichever promises to finish soonest.
 //
-// Invariant: every attempt is judged on fresh starts that had no part in designing it, so a mode that the jumps do not
-// know shows up as a chain that will not join the others.
+// Invariant: jumps are judged on fresh starts that had no part in designing them, so a mode that they do not know shows
+// up as a chain that will not join the others.
 
-import { Random, valueCount } from "@markov-logic/graph";
+import { type Assignment, Random, valueCount } from "@markov-logic/graph";
 import type { Plan } from "../kernels/kernel.js";
 import { findRegions, type Region } from "../moves/mode-jump.js";
+import { reservedBy } from "../reduce/partitions.js";
 import { Chains, type Goal, type Outcome } from "./chains.js";
 import type { Rounds } from "./job.js";
 import { dispersedStarts } from "./starts.js";
@@ -17,49 +19,97 @@ export interface Run extends Outcome {
   readonly work: number;
 }
 
+interface Contender {
+  readonly method: string;
+  readonly chains: Chains;
+  outcome: Outcome;
+}
+
 /** Plain Gibbs is trusted if its chains meet within this many sweeps. */
 const PLAIN_SWEEPS = 100;
 /** The sweeps that a fresh start gets to fall into its own mode, before any jump may pull it out. */
 const SCOUTING_SWEEPS = 12;
-const MOVING_ATTEMPTS = 2;
-/** Tempering is begun only if the budget has room for this many steps of one chain at one temperature. */
-const TEMPERING_STEPS = 10_000;
+const JUMPING_ATTEMPTS = 2;
+/** Tempering is begun only if the budget has room for this many steps at one temperature. */
+const TEMPERING_STEPS = 5000;
+/** No other sampler is tried once one needs less than this share of the budget, or is this close to independent draws. */
+const CHEAP = 1 / 10;
+const EFFICIENT = 8;
 
 /** Runs one plan to the end. */
 export function* sampleWith(plan: Plan, goal: Goal, budget: number): Rounds<Run> {
   const starts = dispersedStarts(plan, Random.seeded(goal.seed), budget / 50, true, goal.signal);
-  const chains = new Chains(plan, starts.states, goal, []);
-  yield* chains.warmUp(Infinity, budget / 5);
+  const chains = new Chains(plan, starts.states, goal, 0);
+  yield* chains.warmUp(Infinity, starts.feasible > 0 ? budget / 5 : 0);
   const outcome = starts.feasible > 0 ? yield* chains.sample(budget) : yield* guess(chains);
   return { ...outcome, method: plan.kernel, work: starts.work + chains.work };
 }
 
 /** With no feasible state to start from, there is only a guess, and it says so. */
 function* guess(chains: Chains): Rounds<Outcome> {
-  const { summary } = yield* chains.sample(0);
-  return { summary: { ...summary, errors: summary.errors.fill(0.5) }, verdict: "stuck" };
+  const outcome = yield* chains.sample(0);
+  outcome.summary.errors.fill(0.5);
+  return { ...outcome, workLeft: Infinity };
 }
 
-/** Runs stronger and stronger samplers until one converges or `budget` is spent. */
-export function* escalate(target: Omit<Plan, "kernel">, goal: Goal, budget: number): Rounds<Run> {
-  const plain: Plan = { ...target, kernel: "gibbs" };
-  const { graph } = plain;
-  const spenders: { readonly work: number }[] = [];
-  const spent = (): number => spenders.reduce((sum, { work }) => sum + work, 0);
-  const finish = (outcome: Outcome, method: string): Run => ({ ...outcome, method, work: spent() });
-  const open = (plan: Plan, states: readonly Int32Array[]): Chains => {
-    const chains = new Chains(plan, states, goal, [spenders.length]);
-    spenders.push(chains);
+/** Tries stronger and stronger samplers until one converges or `budget` is spent. */
+export function escalate(target: Omit<Plan, "kernel">, goal: Goal, budget: number): Rounds<Run> {
+  return new Escalation({ ...target, kernel: "gibbs" }, goal, budget).run();
+}
+
+class Escalation {
+  private readonly spenders: { readonly work: number }[] = [];
+  /** From the weakest sampler to the strongest. */
+  private contenders: Contender[] = [];
+  /** Where chains of plain Gibbs have been seen to stay. */
+  private readonly positions: Float64Array[] = [];
+  private feasible = 0;
+
+  constructor(
+    private readonly plain: Plan,
+    private readonly goal: Goal,
+    private readonly budget: number,
+  ) {}
+
+  *run(): Rounds<Run> {
+    const scouts = yield* this.scout(PLAIN_SWEEPS);
+    if (this.feasible === 0) return { ...(yield* guess(scouts)), method: "gibbs", work: this.spent };
+    // Copies of a few hard-won starts would agree for no good reason, unless the hard features can melt.
+    const dispersed = this.feasible >= 0.5;
+    if (scouts.met && dispersed) yield* this.enter("gibbs", scouts);
+    let last = scouts;
+    if (dispersed && (yield* this.needsMore())) last = yield* this.tryMoves(scouts);
+    if ((yield* this.needsMore()) && this.budget - this.spent > TEMPERING_STEPS * last.pace) {
+      const chains = this.open({ ...this.moving(this.regions()), kernel: "tempering" }, last.ends());
+      const hasRival = (this.best()?.outcome.workLeft ?? Infinity) < this.budget;
+      yield* chains.warmUp(Infinity, this.budget / (hasRival ? 16 : 4));
+      yield* this.enter("tempering", chains);
+    }
+    const unproven = this.contenders.length === 0 && !dispersed;
+    if (this.contenders.length === 0) yield* this.enter(last === scouts ? "gibbs" : "gibbs with cluster moves", last);
+    // Chains that are stuck gain little from more of the same, unless they are tempered.
+    yield* this.race(
+      ({ outcome, method }) => outcome.workLeft < Infinity || method === "tempering" || this.spent < this.budget / 4,
+    );
+    const { outcome, method } = this.best() as Contender;
+    return { ...outcome, ...(unproven && { workLeft: Infinity }), method, work: this.spent };
+  }
+
+  private get spent(): number {
+    return this.spenders.reduce((sum, { work }) => sum + work, 0);
+  }
+
+  private open(plan: Plan, starts: readonly Assignment[]): Chains {
+    const chains = new Chains(plan, starts, this.goal, this.spenders.length);
+    this.spenders.push(chains);
     return chains;
-  };
-  /** The work that `chains` may reach. */
-  const room = (chains: Chains): number => chains.work + budget - spent();
-  const isFinal = ({ verdict }: Outcome, chains: Chains): boolean =>
-    verdict === "converged" || goal.signal?.aborted === true || budget - spent() < 100 * chains.pace;
-  let feasible = 0;
-  function* scout(sweeps: number): Rounds<Chains> {
+  }
+
+  /** Runs plain Gibbs from fresh starts. */
+  private *scout(sweeps: number): Rounds<Chains> {
+    const { plain, goal, budget, spenders } = this;
     // A search for the best state is worth its time where hard features, or the last chains, point to many modes.
-    const searching = spenders.length > 0 || graph.hard.includes(1);
+    const searching = spenders.length > 0 || plain.graph.hard.includes(1);
     const starts = dispersedStarts(
       plain,
       Random.seeded(goal.seed, spenders.length),
@@ -68,52 +118,74 @@ export function* escalate(target: Omit<Plan, "kernel">, goal: Goal, budget: numb
       goal.signal,
     );
     spenders.push(starts);
-    feasible = starts.feasible;
-    const scouts = open(plain, starts.states);
-    yield* scouts.warmUp(sweeps, budget / 20);
+    this.feasible = starts.feasible;
+    const scouts = this.open(plain, starts.states);
+    yield* scouts.warmUp(sweeps, starts.feasible > 0 ? budget / 20 : 0);
+    this.positions.push(...scouts.positions());
     return scouts;
   }
 
-  let chains = yield* scout(PLAIN_SWEEPS);
-  if (feasible === 0) return finish(yield* guess(chains), "gibbs");
-  // Copies of a few hard-won starts would agree for no good reason.
-  const dispersed = feasible >= 0.5;
-  if ((chains.met && dispersed) || goal.signal?.aborted) {
-    const outcome = yield* chains.sample(room(chains), budget / 30);
-    if (isFinal(outcome, chains)) return finish(outcome, "gibbs");
+  private regions(): Region[][] {
+    return findRegions(this.plain.graph, this.positions, reservedBy(this.plain.graph, this.plain.partitions));
   }
 
-  const positions = chains.positions();
-  const reserved = new Uint8Array(graph.variableCount);
-  for (const { pairs } of plain.partitions ?? [])
-    for (const slot of pairs) if (slot >= 0) reserved[graph.slotVariable[slot]] = 1;
-  const moving = (jumps: Region[][]): Plan => ({ ...plain, repairs: true, clusters: true, jumps });
-  // Many modes seen suggest more unseen, and jumps among the known ones would only hide that.
-  const isSimple = ({ variables, modes }: Region): boolean => modes.length <= valueCount(graph, variables[0]) + 1;
-  let starts = chains.ends();
-  for (let attempt = 0; attempt < MOVING_ATTEMPTS && dispersed && !goal.signal?.aborted; attempt++) {
-    const jumps = findRegions(graph, positions, reserved)
-      .map((regions) => regions.filter(isSimple))
-      .filter((regions) => regions.length > 0);
-    if (attempt > 0 && (jumps.length === 0 || spent() > budget / 3)) break;
-    const scouts = yield* scout(SCOUTING_SWEEPS);
-    if (feasible > 0) starts = scouts.ends();
-    positions.push(...scouts.positions());
-    chains = open(moving(jumps), starts);
-    yield* chains.warmUp(Infinity, budget / 50);
-    if (!chains.met) continue;
-    const outcome = yield* chains.sample(room(chains), budget / 20);
-    if (isFinal(outcome, chains)) return finish(outcome, "gibbs with cluster moves");
-    break;
+  private moving(jumps: Region[][]): Plan {
+    return { ...this.plain, repairs: true, clusters: true, jumps };
   }
 
-  if (!goal.signal?.aborted && budget - spent() > TEMPERING_STEPS * chains.pace) {
-    const tempered = open({ ...moving(findRegions(graph, positions, reserved)), kernel: "tempering" }, starts);
-    yield* tempered.warmUp(Infinity, room(tempered) / 4);
-    return finish(yield* tempered.sample(room(tempered)), "tempering");
+  private *tryMoves(first: Chains): Rounds<Chains> {
+    // Many modes seen suggest more unseen, and jumps among the known ones would only hide that.
+    const isSimple = ({ variables, modes }: Region): boolean =>
+      modes.length <= valueCount(this.plain.graph, variables[0]) + 1;
+    let chains = first;
+    for (let attempt = 0; attempt < JUMPING_ATTEMPTS && !this.goal.signal?.aborted; attempt++) {
+      const jumps = this.regions()
+        .map((regions) => regions.filter(isSimple))
+        .filter((regions) => regions.length > 0);
+      if (attempt > 0 && (jumps.length === 0 || this.spent > this.budget / 4)) break;
+      const scouts = yield* this.scout(SCOUTING_SWEEPS);
+      chains = this.open(this.moving(jumps), (this.feasible > 0 ? scouts : first).ends());
+      yield* chains.warmUp(Infinity, this.budget / 40);
+      if (!chains.met) continue;
+      yield* this.enter("gibbs with cluster moves", chains);
+      break;
+    }
+    return chains;
   }
-  // Chains that are stuck gain little from more of the same.
-  const outcome = yield* chains.sample(room(chains), chains.work + budget / 10);
-  const trusted = dispersed || outcome.verdict !== "converged";
-  return finish(trusted ? outcome : { ...outcome, verdict: "slow" }, "gibbs with cluster moves");
+
+  /** Gives a sampler its trial. */
+  private *enter(method: string, chains: Chains): Rounds<void> {
+    const outcome = yield* chains.sample(chains.work + this.budget - this.spent, chains.work + this.budget / 50);
+    this.contenders.push({ method, chains, outcome });
+  }
+
+  /** The contender nearest to finishing, of those that no stronger one contradicts. */
+  private best(): Contender | undefined {
+    this.contenders = this.contenders.filter(
+      ({ outcome }, at, all) => !all.slice(at + 1).some((later) => contradicts(later.outcome, outcome)),
+    );
+    return this.contenders.toReversed().sort((a, b) => a.outcome.workLeft - b.outcome.workLeft || 0)[0];
+  }
+
+  /** Runs the best contender, a slice of the budget at a time, while it is `worthwhile`. */
+  private *race(worthwhile: (contender: Contender) => boolean): Rounds<void> {
+    for (let best = this.best(); best && worthwhile(best); best = this.best()) {
+      const { chains, outcome } = best;
+      const left = this.budget - this.spent;
+      if (outcome.workLeft === 0 || !chains.canAfford(left) || this.goal.signal?.aborted) return;
+      best.outcome = yield* chains.sample(chains.work + left, chains.work + this.budget / 50);
+    }
+  }
+
+  /** Carries on with a sampler that is doing well, and says whether there is then cause to try another. */
+  private *needsMore(): Rounds<boolean> {
+    yield* this.race(({ outcome }) => outcome.workLeft < CHEAP * this.budget || outcome.slowdown < EFFICIENT);
+    return this.best()?.outcome.workLeft !== 0 && this.spent < this.budget && !this.goal.signal?.aborted;
+  }
+}
+
+function contradicts({ summary: one }: Outcome, { summary: other }: Outcome): boolean {
+  return one.means.some(
+    (mean, at) => Math.abs(mean - other.means[at]) > 0.01 + 6 * Math.hypot(one.errors[at], other.errors[at]),
+  );
 }

@@ -72,12 +72,10 @@ export function dispersedStarts(
   };
 
   const largest = sizes.reduce((most, size) => Math.max(most, size), 2);
-  for (let value = 0; value < Math.min(largest, MAX_UNIFORM_STARTS); value++) {
-    begin(
-      sizes.map((size) =>
-        Math.min(size - 1, largest > MAX_UNIFORM_STARTS ? Math.floor((value * size) / MAX_UNIFORM_STARTS) : value),
-      ),
-    );
+  // Hard features seldom let every variable have the same value.
+  const uniform = Math.min(largest, graph.hard.includes(1) ? 3 : MAX_UNIFORM_STARTS);
+  for (let value = 0; value < uniform; value++) {
+    begin(sizes.map((size) => Math.round((value * (size - 1)) / (uniform - 1))));
     keep();
   }
   begin(sizes.map((size) => random.below(size)));

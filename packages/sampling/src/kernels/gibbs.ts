@@ -9,6 +9,7 @@ import { sweeper } from "../moves/sweep.js";
 import { type Move, Walker } from "../moves/walker.js";
 import { wolff } from "../moves/wolff.js";
 import { worm } from "../moves/worm.js";
+import { reservedBy } from "../reduce/partitions.js";
 import type { Kernel, MoveRecord, Plan, Report, Tally, Tuning } from "./kernel.js";
 
 export class GibbsKernel implements Kernel {
@@ -24,8 +25,7 @@ export class GibbsKernel implements Kernel {
     readonly walker: Walker = Walker.on(plan),
   ) {
     const { graph, weights, partitions = [], jumps = [] } = plan;
-    for (const { pairs } of partitions)
-      for (const slot of pairs) if (slot >= 0) walker.reserved[graph.slotVariable[slot]] = 1;
+    walker.reserved.set(reservedBy(graph, partitions));
     this.sweep = sweeper(walker);
     this.regroups = partitions.map((partition) => regroup(walker, partition, weights.slots));
     this.moves = jumps.map((regions) => modeJump(walker, regions));
@@ -47,7 +47,7 @@ export class GibbsKernel implements Kernel {
       const before = state.work;
       for (let tries = Math.floor((this.rates[index] ?? 1) + random.float()); tries > 0; tries--) {
         record.tries++;
-        if (this.moves[index].attempt(random)) record.accepted++;
+        if (this.moves[index].attempt(random)) record.moved += this.walker.left.length;
       }
       record.work += state.work - before;
     }
@@ -66,17 +66,18 @@ export class GibbsKernel implements Kernel {
 
   private clearRecords(): void {
     this.walker.state.work = 0;
-    this.records = this.moves.map(({ limit }) => ({ tries: 0, accepted: 0, work: 0, limit }));
+    this.records = this.moves.map(({ limit }) => ({ tries: 0, moved: 0, work: 0, limit }));
   }
 }
 
-/** Gives each move about twice the work of the sweeps, or an eighth of that where it has hardly ever been accepted. */
+/** Gives the move that changes most for its work four times the work of the sweeps, and the others less. */
 export function tuneRates(reports: readonly Report[], steps: number): number[] {
   const moves = sumRecords(reports);
   const sweepWork =
     (reports.reduce((sum, { work }) => sum + work, 0) - moves.reduce((sum, { work }) => sum + work, 0)) / steps;
-  return moves.map(({ tries, accepted, work, limit }) => {
-    const share = accepted * 200 < tries - 200 ? 0.25 : 2;
+  const best = Math.max(...moves.map(({ moved, work }) => moved / (1 + work)));
+  return moves.map(({ tries, moved, work, limit }) => {
+    const share = best > 0 ? Math.max(0.4, (4 * moved) / (1 + work) / best) : 1;
     return Math.min(limit, tries === 0 ? 1 / steps : (share * sweepWork * tries) / work);
   });
 }
@@ -86,6 +87,6 @@ export function sumRecords(reports: readonly Report[]): MoveRecord[] {
   return reports[0].moves.map(({ limit }, index) => {
     const sum = (field: keyof MoveRecord): number =>
       reports.reduce((total, { moves }) => total + moves[index][field], 0);
-    return { tries: sum("tries"), accepted: sum("accepted"), work: sum("work"), limit };
+    return { tries: sum("tries"), moved: sum("moved"), work: sum("work"), limit };
   });
 }

@@ -46,7 +46,8 @@ export interface Tally {
 /** How a move has fared. */
 export interface MoveRecord {
   tries: number;
-  accepted: number;
+  /** The flips in the proposals that were accepted. */
+  moved: number;
   work: number;
   /** The most tries in a step that can be of use. */
   readonly limit: number;

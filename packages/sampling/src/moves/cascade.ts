@@ -56,7 +56,8 @@ export function cascade(walker: Walker): Move {
 
     const returns = follow(back, before.length) && before.every((old) => state.active[old] === 1);
     walker.undo();
-    if (!returns) for (const old of before) state.flip(old);
+    if (returns) walker.left.push(...before);
+    else for (const old of before) state.flip(old);
     return returns;
   };
   return { limit: variableCount, attempt };

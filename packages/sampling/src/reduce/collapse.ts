@@ -24,11 +24,16 @@ const MAX_ENTRIES = 16;
 const HUB = 48;
 const MAX_PASSES = 12;
 
-/** The graph left after summing out, with the way back. */
+/** Whether a fair share of all pairs of variables might share a feature. */
+export function isDense({ variableCount, featureCount }: FactorGraph): boolean {
+  return 32 * featureCount >= variableCount ** 2;
+}
+
+/** The graph left after summing out, with the way back. A dense graph is worth restating even if nothing goes. */
 export function collapse(source: WeightedGraph): (WeightedGraph & Recovery) | undefined {
   const elimination = new Elimination(source.graph, source.weights);
   for (let pass = 0; pass < MAX_PASSES && elimination.pass(); pass++);
-  if (elimination.buckets.length === 0) return undefined;
+  if (elimination.buckets.length === 0 && !isDense(source.graph)) return undefined;
   const { core, kept } = elimination.rest();
   return { ...core, ...recovery(source.graph, elimination.buckets, core.graph, kept) };
 }
@@ -92,12 +97,20 @@ class Elimination {
         scope.map((variable) => valueCount(graph, variable)),
         values,
       );
+    const truth = new Float64Array(4);
+    const addPair = (feature: number, scope: readonly number[]): void => {
+      this.addFeature(feature, scope, truth.fill(0));
+      const [one, other] = [builder.is(kept[scope[0]]), builder.is(kept[scope[1]])];
+      builder.addFeature(one, truth[1] - truth[0]);
+      builder.addFeature(other, truth[2] - truth[0]);
+      builder.addFeature(builder.and([one, other]), truth[3] - truth[2] - truth[1] + truth[0]);
+    };
     for (let feature = 0; feature < graph.featureCount; feature++) {
       if (this.usedFeature[feature]) continue;
       const scope = this.scopeOf(feature);
       if (graph.hard[feature]) builder.addHard(copy(feature));
       // As products, all features over the same two Booleans merge into one.
-      else if (scope.length === 2 && tableSize(graph, scope) === 4) add(this.tabulate(feature));
+      else if (scope.length === 2 && tableSize(graph, scope) === 4) addPair(feature, scope);
       else builder.addFeature(copy(feature), weights.features[feature]);
     }
     for (const table of this.tables) add(table);
@@ -166,13 +179,6 @@ class Elimination {
     for (let at = this.scopes.start[feature]; at < this.scopes.start[feature + 1]; at++)
       scope.push(this.scopes.variables[at]);
     return scope;
-  }
-
-  private tabulate(feature: number): Table {
-    const scope = this.scopeOf(feature);
-    const values = new Float64Array(tableSize(this.graph, scope));
-    this.addFeature(feature, scope, values);
-    return { scope, values };
   }
 
   private addFeature(feature: number, scope: readonly number[], values: Float64Array): void {
