@@ -173,11 +173,18 @@ describe("faults", () => {
   test.each([
     ["parentheses", `${"(".repeat(1e5)}P(x)${")".repeat(1e5)}`],
     ["negations", `${"!".repeat(1e5)}P(x)`],
-    ["implications", `P(x)${" => P(x)".repeat(1e5)}`],
+    ["implications", `P(x)${" => P(x)".repeat(2e4)}`],
     ["sums", `P(x${" + 1".repeat(1e5)})`],
     ["quantifiers", `${"EXIST x ".repeat(1e5)}P(x)`],
   ])("nesting of %s is limited", (_, formula) => {
     expect(faultsOf(() => rulesOf(`1 ${formula}`))).toEqual([expect.stringMatching(/^5:\d+ .*more than 200 levels/)]);
+  });
+
+  test("names, variables and arguments are limited", () => {
+    const many = (count, item) => Array.from({ length: count }, (_, i) => item(i));
+    expect(() => rulesOf(`1 P("${"a".repeat(2e5)}")`)).toThrow("at most 100000 characters");
+    expect(() => rulesOf(`1 ${many(501, (i) => `P(x${i})`).join(" v ")}`)).toThrow("at most 500 variables");
+    expect(() => rulesOf(`S(${many(101, () => "t")})`)).toThrow("at most 100 arguments");
   });
 
   test("a wide formula is not a deep one", () => {

@@ -6,6 +6,9 @@ import { modelConstants, variableTypes } from "../logic/types.js";
 import { nearestName } from "../text/suggest.js";
 import type { Subject } from "./subject.js";
 
+/** Past this many names, comparing each with each takes too long. */
+const MOST_COMPARED = 300;
+
 interface TypeUse {
   count: number;
   /** Whether it is the type of a `!` or `?` argument, which is commonly used once. */
@@ -50,7 +53,10 @@ export function* doubtfulTypes(subject: Subject): Generator<Diagnostic> {
       yield { message, location };
     } else if (count === 1 && uses.size > 1) {
       const own = [...(constants.get(type) ?? [])];
-      const near = type.length > 3 ? nearestName(type, established, type.length > 6 ? 2 : 1) : undefined;
+      const near =
+        type.length > 3 && established.length <= MOST_COMPARED
+          ? nearestName(type, established, type.length > 6 ? 2 : 1)
+          : undefined;
       const sharing = established.find((other) =>
         own.some((name) => !/^\d/.test(name) && constants.get(other)?.has(name)),
       );
@@ -72,7 +78,8 @@ export function* doubtfulPredicates({ model, evidence }: Subject): Generator<Dia
   const types = new Set(model.domains.keys());
   for (const { name, types: own, location } of model.predicates.values()) {
     const isStray = !used.has(name) && !evidence?.tables.has(name) && own.every((type) => !types.has(type));
-    const near = isStray && name.length > 3 ? nearestName(name, earlier, 2) : undefined;
+    const near =
+      isStray && name.length > 3 && model.predicates.size <= MOST_COMPARED ? nearestName(name, earlier, 2) : undefined;
     if (near !== undefined)
       yield {
         message: `this line declares a new predicate \`${name}\`; did you mean the formula with \`${near}\`?`,

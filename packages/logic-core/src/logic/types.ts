@@ -4,12 +4,13 @@
 import { InputError } from "../errors.js";
 import type { Model, Signature } from "../model.js";
 import type { Application, Atom, Comparison, Formula, Term } from "../syntax.js";
-import { counted, didYouMean } from "../text/suggest.js";
+import { counted, didYouMean, undeclaredPredicate } from "../text/suggest.js";
 import { builtInArity } from "./built-ins.js";
 import { leavesOf, termsOf } from "./traverse.js";
 import { boundVariables, termVariables } from "./variables.js";
 
 const MOST_FAULTS = 20;
+const MOST_VARIABLES = 500;
 
 /** Receives a type error, with the atom or comparison that it lies in and the name at fault. */
 export type TypeReport = (message: string, leaf: Atom | Comparison | undefined, name: string) => void;
@@ -27,12 +28,15 @@ class TypeInference implements Typing {
   private readonly hints: [name: string, type: string][] = [];
   private readonly signature: Signature;
   private readonly report: TypeReport;
+  /** The most variables allowed. */
+  private readonly limit: number;
   private leaf: Atom | Comparison | undefined;
   private faults = 0;
 
-  constructor(signature: Signature, report: TypeReport) {
+  constructor(signature: Signature, report: TypeReport, limit: number) {
     this.signature = signature;
     this.report = report;
+    this.limit = limit;
   }
 
   run(formula: Formula, scale: Atom | undefined): this {
@@ -49,9 +53,10 @@ class TypeInference implements Typing {
       }
     }
     for (const [name, type] of this.hints) this.suggest(name, type);
+    if (this.faults === 0) this.spread(comparisons);
+    if (this.variables.size > this.limit) this.fail(`a formula may have at most ${this.limit} variables; split it`, "");
     if (this.faults > 0) return this;
-    this.spread(comparisons);
-    for (const comparison of comparisons) this.finish(comparison);
+    for (const comparison of comparisons) if (this.faults < MOST_FAULTS) this.finish(comparison);
     this.leaf = undefined;
     for (const name of boundVariables(formula)) {
       if (this.faults === 0 && !this.variables.has(name))
@@ -65,7 +70,7 @@ class TypeInference implements Typing {
     const declaration = predicates.get(predicate);
     if (declaration) this.arguments(predicate, args, declaration.types);
     else if (functions.has(predicate)) this.fail(`\`${predicate}\` is a function, not a predicate`, predicate);
-    else this.fail(`undeclared predicate \`${predicate}\`${didYouMean(predicate, predicates.keys())}`, predicate);
+    else this.fail(undeclaredPredicate(predicate, predicates), predicate);
   }
 
   private arguments(name: string, args: readonly Term[], types: readonly string[]): void {
@@ -127,7 +132,7 @@ class TypeInference implements Typing {
 
   /** Carries types across comparisons until no variable gains one. */
   private spread(comparisons: readonly Comparison[]): void {
-    for (let before = -1; before < this.variables.size; ) {
+    for (let before = -1; before < this.variables.size && before <= this.limit; ) {
       before = this.variables.size;
       for (const { left, right } of comparisons) {
         const type = this.typeOf(left) ?? this.typeOf(right);
@@ -167,7 +172,8 @@ function throwTypeError(message: string): never {
 
 /** Types a formula, passing each fault to `report`. Variables are told apart by name alone: see `renameApart`. */
 export function inferTypes(formula: Formula, signature: Signature, scale?: Atom, report?: TypeReport): Typing {
-  return new TypeInference(signature, report ?? throwTypeError).run(formula, scale);
+  // Only input that is being checked is limited: a generated rule, such as a completion, may be larger.
+  return new TypeInference(signature, report ?? throwTypeError, report ? MOST_VARIABLES : Infinity).run(formula, scale);
 }
 
 /** The type of every variable, free or bound, of a formula and its scale. Throws `InputError` if it is ill-typed. */

@@ -58,8 +58,9 @@ export function checkRule(rule: Rule, signature: Signature, report: TypeReport):
   const whole = renameApart(scale ? { kind: "and", operands: [rule.formula, scale] } : rule.formula);
   const formula = scale && whole.kind === "and" ? whole.operands[0] : whole;
   const { variables } = inferTypes(formula, signature, scale, report);
+  const free = new Set(perConstant.length > 0 ? freeVariables(whole) : []);
   for (const name of perConstant) {
-    if (freeVariables(whole).includes(name)) continue;
+    if (free.has(name)) continue;
     const why = boundVariables(whole).includes(name) ? "is quantified" : "is not in the formula";
     report(`\`+${name}\` ${why}, so it cannot have a weight for each constant`, undefined, name);
   }

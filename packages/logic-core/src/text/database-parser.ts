@@ -3,7 +3,7 @@
 import { Database } from "../database/database.js";
 import { Symbols } from "../database/symbols.js";
 import { addWeightColumns } from "../dialect/weight-column.js";
-import type { Model } from "../model.js";
+import type { Domain, Model } from "../model.js";
 import { Includes, type ReadOptions } from "./directives.js";
 import { FactReader, type FactSink } from "./fact-reader.js";
 import { Fault, Faults, Source } from "./source.js";
@@ -16,19 +16,36 @@ export interface DatabaseOptions extends ReadOptions {
 
 function readWorlds(text: string, model: Model, options: ReadOptions, first: Database, several: boolean): Database[] {
   const worlds = [first];
+  // Domain lines are gathered and declared together, since each declaration copies its type's constants.
+  const domains = new Map<string, Domain[]>();
+  const declareAll = (database: Database): void => {
+    for (const [type, lines] of domains) {
+      database.declare(
+        type,
+        lines.flatMap(({ constants }) => constants),
+        lines.flatMap(({ ranges }) => ranges),
+      );
+    }
+    domains.clear();
+  };
   const sink: FactSink = {
     model,
     faults: new Faults(),
     includes: new Includes(options),
     database: first,
+    declare(type, domain) {
+      if (!domains.get(type)?.push(domain)) domains.set(type, [domain]);
+    },
     nextWorld(start) {
       if (!several) throw new Fault("`---` begins a second world, but evidence is one world; split the file", start, 3);
+      declareAll(this.database);
       this.database = new Database(first.symbols);
       worlds.push(this.database);
     },
   };
   new FactReader(new Source(text, options.file), sink).read();
   sink.faults.throwIfAny();
+  declareAll(sink.database);
   for (const world of worlds) addWeightColumns(world, model);
   return worlds;
 }

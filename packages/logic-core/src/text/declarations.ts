@@ -7,6 +7,7 @@ import { operatorAt } from "./operators.js";
 import type { Scanner } from "./scanner.js";
 import { Fault } from "./source.js";
 
+const MOST_ARGUMENTS = 100;
 const INTEGER = /^-?\d{1,15}$/;
 
 /** Reads `{A, B}` or `{1, ..., 9}`. */
@@ -49,6 +50,7 @@ function readParameters(scanner: Scanner): Parameters | undefined {
   if (scanner.startsLine || !scanner.accept("(") || scanner.accept(")")) return { types, marks, named };
   do {
     if (!scanner.at("name")) return undefined;
+    if (types.length === MOST_ARGUMENTS) throw scanner.fault(`there may be at most ${MOST_ARGUMENTS} arguments`);
     types.push(scanner.expect("name"));
     if (!scanner.startsLine && scanner.accept("name")) named = true;
     marks.push(scanner.accept("!") ? "!" : scanner.accept("?") ? "?" : "");

@@ -1,5 +1,6 @@
 // A position in a `.db` text, moved over raw characters. Having no variables or operators, facts need no tokens.
 
+import { LONGEST_NAME, TOO_LONG } from "./names.js";
 import { quotedEnd, Scanner } from "./scanner.js";
 import { Fault, type Source } from "./source.js";
 import { hashStep } from "./span-cache.js";
@@ -98,6 +99,7 @@ export class FactCursor {
         hash = hashStep(hash, code);
       }
     }
+    if (at - start > LONGEST_NAME) throw new Fault(TOO_LONG, start);
     this.at = at;
     this.hash = hash;
     return start;

@@ -6,7 +6,7 @@ import { type FactTable, Truth } from "../database/fact-table.js";
 import { numberOf } from "../logic/built-ins.js";
 import { atomsOf } from "../logic/traverse.js";
 import { arityMessage } from "../logic/types.js";
-import type { FunctionDeclaration, Model, PredicateDeclaration } from "../model.js";
+import type { Domain, FunctionDeclaration, Model, PredicateDeclaration } from "../model.js";
 import { readDomain } from "./declarations.js";
 import { type Includes, readDirective, unknownDirective } from "./directives.js";
 import { Code, FactCursor } from "./fact-cursor.js";
@@ -16,7 +16,7 @@ import { isName, quotedConstant } from "./names.js";
 import { strayCharacter } from "./scanner.js";
 import { Fault, type Faults, type Source } from "./source.js";
 import { SpanCache } from "./span-cache.js";
-import { didYouMean } from "./suggest.js";
+import { didYouMean, undeclaredPredicate } from "./suggest.js";
 import { refuseDecimalComma, WEIGHT } from "./weight.js";
 
 /** In the predicate cache: not a predicate. */
@@ -29,6 +29,8 @@ export interface FactSink {
   readonly includes: Includes;
   /** The world being filled. */
   database: Database;
+  /** Called at a line `type = {…}`. */
+  declare(type: string, domain: Domain): void;
   /** Called at a line `---`. */
   nextWorld(start: number): void;
 }
@@ -183,7 +185,7 @@ export class FactReader extends FactCursor {
     else {
       this.reported.add(word);
       const message = isName(word)
-        ? `undeclared predicate \`${word}\`${didYouMean(word, this.sink.model.predicates.keys())}`
+        ? undeclaredPredicate(word, this.sink.model.predicates)
         : `expected a fact, found \`${word}\``;
       throw new Fault(message, start, word.length);
     }
@@ -227,7 +229,7 @@ export class FactReader extends FactCursor {
       this.moveTo(scanner.previousEnd);
       if (!known.includes(left))
         throw new Fault(`unknown type \`${left}\`${didYouMean(left, known)}`, start, end - start);
-      database.declare(left, domain.constants, domain.ranges);
+      this.sink.declare(left, domain);
       return;
     }
     const result = this.constants.get(start, end, hash);

@@ -183,7 +183,7 @@ class ModelReader {
   private rule(context: RuleContext): void {
     const drafts = readRule(context);
     for (const draft of drafts) {
-      const rule = this.fixNext && !draft.rule.hard ? { ...draft.rule, fixed: true } : draft.rule;
+      const rule = this.fixNext && draft.rule.weight !== undefined ? { ...draft.rule, fixed: true } : draft.rule;
       const { entry } = draft;
       if (!entry) {
         this.pending.push({ ...draft, rule, context });

@@ -5,6 +5,10 @@ const ASCII_NAME = /^\w(?:[\w']|-(?=\w))*$/;
 const NUMBER = /^-?\d+(?:\.\d+)?$/;
 const STRING = /^"(?:[^"\\\n\r]|\\[^\n\r])*"$/;
 
+/** The most characters in a name or string. */
+export const LONGEST_NAME = 100_000;
+export const TOO_LONG = `a name or string may have at most ${LONGEST_NAME} characters`;
+
 /** Whether the scanner reads `text` as one name. */
 export function isName(text: string): boolean {
   return ASCII_NAME.test(text) || (/[^ -~]/.test(text) && NAME.test(text));

@@ -11,7 +11,7 @@ import { Grammar } from "./grammar.js";
 import { locateName } from "./locate-name.js";
 import { Scanner } from "./scanner.js";
 import { Fault, Faults, Source } from "./source.js";
-import { didYouMean } from "./suggest.js";
+import { undeclaredPredicate } from "./suggest.js";
 
 function readChecked(scanner: Scanner, grammar: Grammar, model: Model | undefined, faults: Faults): Formula {
   const { start, source } = scanner;
@@ -51,8 +51,7 @@ function readPredicateName(scanner: Scanner, model: Model): string | undefined {
   if (!tail) return undefined;
   const name = scanner.value;
   const arity = model.predicates.get(name)?.types.length;
-  if (arity === undefined)
-    throw scanner.fault(`undeclared predicate \`${name}\`${didYouMean(name, model.predicates.keys())}`);
+  if (arity === undefined) throw scanner.fault(undeclaredPredicate(name, model.predicates));
   if (tail[1] && Number(tail[1]) !== arity) throw scanner.fault(`\`${name}\` is declared as \`${name}/${arity}\``);
   scanner.seek(scanner.end + tail[0].length);
   return name;

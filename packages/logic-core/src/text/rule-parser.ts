@@ -45,7 +45,7 @@ function rewrite(text: string, start: number, end: number, edits: Edit[]): strin
   }
   result += text.slice(at, end);
   if (!/[\n/]/.test(result)) return result;
-  const quotedOrGap = /"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`|(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)+/g;
+  const quotedOrGap = /"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`|(?:\s+|\/\/.*|\/\*[\s\S]*?\*\/)+/g;
   return result.replace(quotedOrGap, (match) => ('"`'.includes(match[0]) ? match : " "));
 }
 

@@ -1,6 +1,7 @@
 // One scanner for every dialect. It holds the current token in its fields, never throws (bad text is an `invalid`
 // token), and can be moved to any offset, so the parser may try a reading and go back.
 
+import { LONGEST_NAME, TOO_LONG } from "./names.js";
 import { Fault, type Source } from "./source.js";
 
 /** Longer spellings come first. */
@@ -121,9 +122,10 @@ export class Scanner {
   }
 
   private set(kind: string, end: number, value = this.text.slice(this.start, end)): void {
-    this.kind = kind;
+    const fits = end - this.start <= LONGEST_NAME || kind === "invalid";
+    this.kind = fits ? kind : "invalid";
     this.end = end;
-    this.value = value;
+    this.value = fits ? value : TOO_LONG;
   }
 
   private skipBlanks(from: number): number {

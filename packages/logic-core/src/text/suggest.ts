@@ -39,6 +39,12 @@ export function didYouMean(name: string, candidates: Iterable<string>): string {
   return nearest === undefined ? "" : `; did you mean \`${nearest}\`?`;
 }
 
+/** The complaint about a name that is not among the predicates. */
+export function undeclaredPredicate(name: string, predicates: ReadonlyMap<string, unknown>): string {
+  const advice = predicates.size === 0 ? "; the model declares none at all" : didYouMean(name, predicates.keys());
+  return `undeclared predicate \`${name}\`${advice}`;
+}
+
 /** "1 argument", "2 arguments". */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -72,10 +72,11 @@ export function readWeighting(
     return { weight: 1, fixed: true, column };
   }
   let weighting: Weighting;
-  if (scanner.match(/@[-+.\d]/y)) {
+  if (scanner.match(/@[-+]?\.?\d/y)) {
     grammar.notice("tuffy", "`@` before a weight", scanner);
     scanner.next();
     weighting = { ...readNumber(scanner, grammar), fixed: true };
+    if (weighting.weight === undefined) throw scanner.unexpected("a weight");
   } else weighting = readExpression(scanner, grammar, signature, variables) ?? readNumber(scanner, grammar);
   const utility = scanner.match(UTILITY)?.[0];
   if (utility) throw new Fault("utilities (`weight:utility`) are not supported", scanner.start, utility.length);
