@@ -5,6 +5,7 @@ export {
   type PrecisionRecall,
   precisionRecall,
 } from "./evaluation/confusion.js";
+export { jobs } from "./jobs.js";
 export { type Loss, type MinimizeOptions, type Minimum, minimize } from "./optimize/minimize.js";
 export type { Penalty, PerWeight } from "./optimize/penalty.js";
 export {
@@ -14,5 +15,8 @@ export {
   type PseudoLogLikelihood,
   pseudoLogLikelihood,
 } from "./pseudo-likelihood/pseudo-likelihood.js";
+export type { LearnedRule } from "./structure/describe.js";
+export { learnStructure, type StructureResult } from "./structure/learn-structure.js";
+export { type StructureMethod, type StructureOptions, structureMethods } from "./structure/options.js";
 export { type LearnResult, learn } from "./weights/learn.js";
 export { type LearnMethod, type LearnOptions, learnMethods } from "./weights/options.js";

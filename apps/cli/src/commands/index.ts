@@ -14,6 +14,7 @@ export const commands: readonly Entry[] = [
   ["convert", "rewrite another tool's model and facts as plain .mln and .db", () => import("./convert.js")],
   // learning
   ["learn", "learn the weights of a model", () => import("./learn.js")],
+  ["learn-structure", "find weighted rules in facts", () => import("./learn-structure.js")],
   // role labelling
 ];
 

@@ -123,10 +123,9 @@ export class Counter {
   }
 
   /** Visits parts of the count, which add up for each value of the keys. Returning true skips the rest of a join. */
-  counts(visit: (count: number) => boolean | undefined): void {
+  counts(visit: (count: number) => boolean): void {
     for (const { join, sign } of this.terms()) {
-      const signed = (count: number): boolean | undefined => visit(sign * count);
-      join.on(this.context.world).forEach(signed);
+      join.on(this.context.world).some((count) => visit(sign * count));
     }
   }
 

@@ -1,0 +1,51 @@
+import { OptionError, printFormula, printModel } from "@markov-logic/logic-core";
+import { learnStructure, type StructureOptions, structureMethods } from "@markov-logic/mln-learn";
+import type { Command } from "commander";
+import { defineModelFlags, loadModel, loadWorlds, type ModelFlags } from "../inputs.js";
+import { list, positiveInteger } from "../shell/arguments.js";
+import type { Session } from "../shell/session.js";
+import { Status } from "../shell/status.js";
+
+interface Flags extends ModelFlags, StructureOptions {
+  readonly train: string[];
+  readonly output: string;
+}
+
+export function define(command: Command): void {
+  defineModelFlags(command)
+    .requiredOption("-t, --train <db,...>", "training facts; each file is a world of its own", list)
+    .requiredOption("-o, --output <model>", "the learned model")
+    .option("-q, --query <pred,...>", "the predicates to predict; without it, learning is generative", list)
+    .option("--method <name>", structureMethods.join(", "))
+    .option("--max-length <n>", "the most literals in a rule, its head included (default 6)", positiveInteger)
+    .option(
+      "--max-variables <n>",
+      "the most variables in a rule (default 6, or more for wide predicates)",
+      positiveInteger,
+    )
+    .option("--max-rules <n>", "the most rules to learn (default 40 for each predicted predicate)", positiveInteger)
+    .option("--predicates <pred,...>", "the only predicates that the bodies of rules may use", list)
+    .option("--listed-only", "predict only the atoms that the facts list, as true or as false")
+    .option("--skip-violations", "count the data's violations of hard formulas, instead of refusing them");
+}
+
+export async function run(session: Session, flags: Flags): Promise<number> {
+  if (session.json && flags.output === "-") throw new OptionError("--json prints a summary, so the model needs a file");
+  const given = loadModel(session, flags);
+  const worlds = loadWorlds(session, flags.train, given);
+  const { model, rules, ...summary } = await learnStructure(given, worlds, { ...flags, ...session.run });
+  await session.write(flags.output, printModel(model));
+
+  for (const note of summary.notes) session.note(`note: ${note}`);
+  session.note(`rules: ${rules.length}, from ${summary.candidates} candidates`);
+  if (!summary.converged) session.note("warning: the search ended early; the best rules so far are written");
+  if (session.json) {
+    const listed = rules.map(({ rule, ...figures }) => ({
+      formula: printFormula(rule.formula),
+      weight: rule.weight,
+      ...figures,
+    }));
+    await session.write(undefined, `${JSON.stringify({ rules: listed, ...summary })}\n`);
+  }
+  return summary.converged ? Status.done : Status.unfinished;
+}

@@ -1,0 +1,4 @@
+import { countingJob } from "./structure/counting-job.js";
+
+/** The package's jobs, for an executor to run by name. */
+export const jobs = [countingJob];

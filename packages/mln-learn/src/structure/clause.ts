@@ -1,0 +1,148 @@
+// A learned rule, and how it is written: an implication whose variables are named after their types.
+
+import {
+  and,
+  atom,
+  compare,
+  constant,
+  exists,
+  type Formula,
+  implies,
+  not,
+  type Symbols,
+  type Term,
+  variable,
+} from "@markov-logic/logic-core";
+import type { Body, Part } from "./language.js";
+import { canonical, connectedGroups, EQUALS, inequality, type Literal } from "./literal.js";
+
+/** `body => head`, or `body => !head` where `negated`. */
+export interface Clause {
+  readonly body: Body;
+  readonly head: number;
+  /** The body counts once however many ways it holds. */
+  readonly exists: boolean;
+  readonly negated: boolean;
+}
+
+/** The head's atom. */
+export function headOf({ body, head }: Pick<Clause, "body" | "head">): Literal {
+  return body.language.frame.heads[head].literal;
+}
+
+/** The index of the head's predicate among the targets. */
+export function targetOf({ body, head }: Pick<Clause, "body" | "head">): number {
+  return body.language.frame.heads[head].target;
+}
+
+/** The same for clauses that have the same groundings, whichever literal is written as the head. */
+export function clauseKey(clause: Clause): string {
+  const { literals, types, arity } = clause.body.language.conjunction(clause.body);
+  const broken = [...literals, { ...headOf(clause), negated: !clause.negated }];
+  const { key } = canonical({ literals: broken, types, arity: clause.exists ? arity : 0 });
+  return clause.exists ? `${key} ${headOf(clause).predicate}` : key;
+}
+
+/** `person` where a type has one variable, and `person1`, `person2` where it has more. */
+function variableNames(types: readonly string[]): string[] {
+  const stems = types.map((type) => {
+    const stem = type.toLowerCase().replace(/[\d_]+$/, "");
+    return /^\p{Ll}[\p{L}\p{N}_]*$/u.test(stem) && !/^(v|exists?|forall)$/.test(stem) ? stem : "x";
+  });
+  return stems.map((stem, i) => {
+    const rank = stems.slice(0, i + 1).filter((other) => other === stem).length;
+    return stems.indexOf(stem) === stems.lastIndexOf(stem) ? stem : `${stem}${rank}`;
+  });
+}
+
+export function formulaOf(clause: Clause, symbols: Symbols): Formula {
+  const conjunction = clause.body.language.conjunction(clause.body);
+  const names = variableNames(conjunction.types);
+  const term = (arg: number): Term => (arg < 0 ? constant(symbols.name(~arg)) : variable(names[arg]));
+  const literalFormula = ({ predicate, args, negated }: Literal): Formula => {
+    if (predicate === EQUALS) return compare(term(args[0]), "!=", term(args[1]));
+    const positive = atom(predicate, ...args.map(term));
+    return negated ? not(positive) : positive;
+  };
+  const all = (operands: Formula[]): Formula => (operands.length === 1 ? operands[0] : and(...operands));
+  const firstVariable = (group: Literal[]): number =>
+    Math.min(...group.flatMap(({ args, predicate }) => (predicate === EQUALS ? [] : args.filter((arg) => arg >= 0))));
+  const conditions = connectedGroups(conjunction)
+    .sort((a, b) => a.length - b.length || firstVariable(a) - firstVariable(b) || 0)
+    .flatMap((group) => {
+      const operands = conjunction.literals.filter((literal) => group.includes(literal)).map(literalFormula);
+      const locals = [...new Set(group.flatMap(({ args }) => args.filter((arg) => arg >= conjunction.arity)))];
+      if (!clause.exists || locals.length === 0) return operands;
+      return [
+        exists(
+          locals.sort().map((local) => names[local]),
+          all(operands),
+        ),
+      ];
+    });
+  const head = literalFormula({ ...headOf(clause), negated: clause.negated });
+  return conditions.length === 0 ? head : implies(all(conditions), head);
+}
+
+/** The number of a body's literals that are about predicted predicates. */
+export function predictedLiterals({ parts, language }: Body): number {
+  return parts.flatMap(({ literals }) => literals).filter(({ predicate }) => language.predicted.has(predicate)).length;
+}
+
+/**
+ * A weighted clause as it is shown. Where the body is all evidence, a negative weight is the same as a positive one on
+ * the negated head, which reads better.
+ */
+export function written(clause: Clause, weight: number): { clause: Clause; weight: number } {
+  const turn = weight < 0 && clause.body.length > 0 && predictedLiterals(clause.body) === 0;
+  return turn ? { clause: { ...clause, negated: !clause.negated }, weight: -weight } : { clause, weight };
+}
+
+/**
+ * Whether every variable of a broken grounding is in a true atom. Otherwise flipping one of the body's atoms changes the
+ * count in proportion to the size of a domain, and a weight learned in one world means nothing in another.
+ */
+export function isRangeRestricted({ body, negated }: Clause): boolean {
+  const bound = body.parts.flatMap(({ literals }) =>
+    literals.flatMap((literal) => (literal.negated ? [] : literal.args)),
+  );
+  return negated || body.language.frame.types.every((_, variable) => bound.includes(variable));
+}
+
+/** A body that says, where one inequality can, that its atoms are not the head's own. */
+export function apartFromHead({ body, head }: Pick<Clause, "body" | "head">): Body {
+  const { language, parts } = body;
+  if (!parts.some(({ factor }) => factor?.circular.has(head))) return body;
+  const conjunction = language.conjunction(body);
+  const own = headOf({ body, head });
+  const tests = conjunction.literals.flatMap(({ predicate, args }) => {
+    const differing = [...args.keys()].filter((i) => args[i] !== own.args[i]);
+    return predicate === own.predicate && differing.length === 1
+      ? [inequality(args[differing[0]], own.args[differing[0]])]
+      : [];
+  });
+  return language.bodyOf({ ...conjunction, literals: [...conjunction.literals, ...tests] }) ?? body;
+}
+
+/** Whether a rule relates its head to one other atom, with no constants: a type, an exclusion or a dependency. */
+export function isBasic(clause: Pick<Clause, "body" | "head">): boolean {
+  const atoms = clause.body.parts.flatMap(({ literals }) => literals).filter(({ predicate }) => predicate !== EQUALS);
+  return atoms.length <= 1 && [...atoms, headOf(clause)].every(({ args }) => args.every((arg) => arg >= 0));
+}
+
+/** Whether a part counts the links of a single object, which grow with the size of its world. */
+function countsDegree({ literals, factor }: Part): boolean {
+  const counts = factor?.dense?.values ?? (literals.length === 1 ? factor?.sparse?.values : undefined);
+  return counts?.some((count) => count > 1) === true;
+}
+
+/**
+ * The rules to try for a body that predicts a head. Where the body has a predicted atom, `=> head` and `=> !head` are
+ * different features; and a degree would be fitted to the worlds at hand, so it is cut down to "there is one".
+ */
+export function formsOf({ body, head, exists }: Omit<Clause, "negated">, quantifiers: boolean): Clause[] {
+  if (predictedLiterals(body) === 0) return [{ body, head, exists, negated: false }];
+  const hasPeers = body.parts.some(({ factor }) => factor?.circular.has(head));
+  const quantified = exists || (quantifiers && !hasPeers && body.parts.some(countsDegree));
+  return [false, true].map((negated) => ({ body: apartFromHead({ body, head }), head, exists: quantified, negated }));
+}

@@ -1,0 +1,70 @@
+// The model that a search starts from, as features of the theory.
+
+import type { Model } from "@markov-logic/logic-core";
+import type { Column } from "../pseudo-likelihood/column.js";
+import { MatrixBuilder, type ParameterColumn } from "../pseudo-likelihood/matrix.js";
+import { ModelCounter } from "../pseudo-likelihood/model-counter.js";
+import type { Parameters } from "../pseudo-likelihood/parameters.js";
+import { fitCounted } from "../pseudo-likelihood/pseudo-likelihood.js";
+import type { Rows } from "../pseudo-likelihood/rows.js";
+import { statesBaseRate } from "../weights/prior.js";
+import type { Feature } from "./theory.js";
+
+/** Past this many weights, the tables of `+` rules are fitted once, before the search, and then held. */
+const MAX_FREE = 200;
+const BASE_RATE_PRECISION = 0.01;
+
+export interface Given {
+  readonly parameters: Parameters;
+  /** By parameter. Those that have a feature take its weight in the end. */
+  readonly weights: Float64Array;
+  readonly features: Feature[];
+  readonly violations: number;
+}
+
+/** Counts the model's rules, and applies its hard ones to `rows`. */
+export function countGiven(model: Model, rows: Rows, precision: number, skipViolations?: boolean): Given {
+  const counter = new ModelCounter(model, rows.world, skipViolations);
+  const columns = rows.databases.flatMap((_, world) => counter.columns(rows, world));
+  const { parameters } = counter;
+  const isBaseRate = model.rules.map((rule) => statesBaseRate(rule, model));
+  const isHeld = parameters.rule.map((index) => {
+    const { fixed, sign, perConstant = [] } = model.rules[index];
+    return fixed || sign !== undefined || (perConstant.length > 0 && parameters.rule.length > MAX_FREE);
+  });
+  let weights = Float64Array.from(parameters.given);
+  if (isHeld.includes(true)) {
+    const builder = new MatrixBuilder();
+    builder.add(rows, columns);
+    weights = fitCounted(model, { matrix: builder.build(), parameters, known: rows.known }, {})
+      .weights as typeof weights;
+  }
+
+  const pieces = isHeld.map((): Column[] => []);
+  for (const column of columns) {
+    for (const [parameter, piece] of byParameter(column)) {
+      if (isHeld[parameter]) rows.builder.addColumn(piece, weights[parameter]);
+      else pieces[parameter].push(piece);
+    }
+  }
+  const features: Feature[] = [{ column: rows.builder.take(), weight: 1, precision: undefined, gain: 0 }];
+  for (const [parameter, rule] of parameters.rule.entries()) {
+    if (isHeld[parameter]) continue;
+    for (const piece of pieces[parameter]) rows.builder.addColumn(piece);
+    const own = isBaseRate[rule] ? BASE_RATE_PRECISION : precision;
+    features.push({ column: rows.builder.take(), weight: weights[parameter], precision: own, gain: 0, parameter });
+  }
+  return { parameters, weights, features, violations: counter.violations + rows.violations };
+}
+
+function byParameter([column, owner]: ParameterColumn): [number, Column][] {
+  if (typeof owner === "number") return [[owner, column]];
+  const entries = new Map<number, number[]>();
+  for (const [k, parameter] of owner.entries()) {
+    if (!entries.get(parameter)?.push(k)) entries.set(parameter, [k]);
+  }
+  return [...entries].map(([parameter, list]) => [
+    parameter,
+    { slots: Int32Array.from(list, (k) => column.slots[k]), values: Float64Array.from(list, (k) => column.values[k]) },
+  ]);
+}

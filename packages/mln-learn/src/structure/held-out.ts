@@ -1,0 +1,78 @@
+// Chooses the width of the prior and the number of rules by cross-validation within the training data: over whole
+// worlds where there are enough, and otherwise over the variables. The rules were found on all the data, so the folds
+// flatter them; the choice can therefore only make the price of a rule stricter, never looser.
+
+import type { Random } from "@markov-logic/graph";
+import { LogisticLoss } from "../pseudo-likelihood/logistic.js";
+import type { Rows } from "../pseudo-likelihood/rows.js";
+import { newton } from "./newton.js";
+import type { Prices } from "./prices.js";
+import type { Theory } from "./theory.js";
+
+const FOLDS = 5;
+/** The matrix entries that the folds of one trial may read in a pass. A large matrix holds out fewer folds. */
+const TRIAL_ENTRIES = 1_000_000;
+const MAX_DOUBLINGS = 2;
+
+function assignFolds(rows: Rows, random: Random): { groupOf: Int32Array; folds: number } {
+  const byWorld = rows.databases.length >= 3;
+  const folds = byWorld ? Math.min(FOLDS, rows.databases.length) : FOLDS;
+  const groupOf = new Int32Array(rows.rowCount);
+  for (const { world, target, firstRow, rowCount } of rows.blocks) {
+    for (let row = firstRow; row < firstRow + rowCount; row++) {
+      groupOf[row] = (byWorld ? world % folds : random.below(folds)) * rows.targets.length + target;
+    }
+  }
+  return { groupOf, folds };
+}
+
+/** Sets the learned features' precision and the prices' strictness. The theory must then be fitted again. */
+export function chooseComplexity(theory: Theory, prices: Prices, random: Random): void {
+  const { features, targetWeights, learned } = theory;
+  if (learned.length === 0) return;
+  const { groupOf, folds } = assignFolds(theory.rows, random);
+  const matrix = theory.matrix(groupOf);
+  const entries = matrix.entryStart[matrix.choiceStart[matrix.rowCount]];
+  const lossOn = (takes: (fold: number) => boolean): LogisticLoss => {
+    const byFold = Array.from({ length: folds }, (_, fold) =>
+      [...targetWeights].map((weight) => (takes(fold) ? weight : 0)),
+    );
+    return new LogisticLoss(matrix, byFold.flat());
+  };
+  const splits = Array.from(
+    { length: Math.max(1, Math.min(folds, Math.floor(TRIAL_ENTRIES / entries))) },
+    (_, held) => ({
+      training: lossOn((fold) => fold !== held),
+      test: lossOn((fold) => fold === held),
+      start: Float64Array.from(features, ({ weight }) => weight),
+    }),
+  );
+  const margins = features.map((feature) => (feature.clause ? feature.gain / prices.stay(feature) : Infinity));
+  const heldOutLoss = (widening: number, strictness: number): number => {
+    const precision = features.map(({ clause, precision = 0 }) => (clause ? precision / widening ** 2 : precision));
+    const isKept = (index: number): boolean => strictness === 1 || margins[index] >= strictness;
+    const free = [...features.keys()].filter((index) => features[index].precision !== undefined && isKept(index));
+    return splits.reduce((sum, { training, test, start }) => {
+      const weights = start.map((weight, index) => (isKept(index) ? weight : 0));
+      newton(training, weights, free, precision);
+      if (strictness === 1) start.set(weights);
+      return sum + test.evaluate(weights);
+    }, 0);
+  };
+
+  let best = heldOutLoss(1, 1);
+  /** Multiplies by `factor` for as long as that helps. */
+  const climb = (factor: number, lossAt: (value: number) => number): number => {
+    let value = 1;
+    for (let step = 0; step < MAX_DOUBLINGS; step++, value *= factor) {
+      const loss = lossAt(value * factor);
+      if (loss >= best - 0.5) break;
+      best = loss;
+    }
+    return value;
+  };
+  let widening = climb(1 / 2, (value) => heldOutLoss(value, 1));
+  if (widening === 1) widening = climb(2, (value) => heldOutLoss(value, 1));
+  prices.strictness *= climb(2, (value) => heldOutLoss(widening, value));
+  for (const feature of learned) feature.precision = (feature.precision as number) / widening ** 2;
+}

@@ -1,0 +1,98 @@
+// The gain that a rule must show, in nats of pseudo-log-likelihood: a length penalty by minimum description length.
+//
+// The best of N chance patterns gains about log N, so a rule pays the log of the choices that spell it, plus a margin.
+// That keeps pure noise from giving any rule. Each rule that pays this full price is evidence that the data are not noise,
+// and lowers the price of the rest, as a bound on the false discovery rate loosens with each discovery. A predicate with
+// a handful of facts cannot pay in full even for a true rule; once most predicates are seen to depend on others, it pays
+// in proportion to what it has, as under Kok and Domingos's weighted pseudo-likelihood.
+
+import { isBasic, predictedLiterals, targetOf } from "./clause.js";
+import type { Hit } from "./screen.js";
+import type { Feature, Theory } from "./theory.js";
+
+const MARGIN = 3;
+const SAVING = 1;
+const LEAST_PRICE = 1.5;
+const ENOUGH_FACTS = 40;
+const LEAST_DISCOUNT = 0.3;
+const QUANTIFIER_COST = 0.25;
+/** The shares of its price that a rule must show to the screen, and with the other weights held. A refit may show more. */
+const SCREEN_SHARE = 0.5;
+const ENTRY_SHARE = 0.15;
+/** A negative weight rewards breaking a rule. That is harder to read, and runs away where counts are larger than in training. */
+const NEGATIVE_SURCHARGE = 1.25;
+
+export class Prices {
+  /** Multiplies every price. */
+  strictness = 1;
+  private discoveries = 0;
+  /** The targets that some rule has predicted well enough to pay its full price. */
+  private readonly dependent = new Set<number>();
+  /** By target. */
+  private readonly discounts: number[];
+  private readonly measures = new WeakMap<Feature, { dispersion: number; largest: number }>();
+
+  constructor(
+    private readonly theory: Theory,
+    private readonly headCount: number,
+  ) {
+    const { blocks, observed, known } = theory.rows;
+    const trues = known.map(() => 0);
+    for (const { target, firstRow, rowCount } of blocks) {
+      for (let row = firstRow; row < firstRow + rowCount; row++) if (observed[row] >= 0) trues[target]++;
+    }
+    this.discounts = [...trues].map((count) => Math.max(LEAST_DISCOUNT, Math.min(1, count / ENOUGH_FACTS)));
+  }
+
+  /** Takes in the gain of a rule on its head's atoms. */
+  observe(hit: Hit): void {
+    if (hit.gain >= this.of(hit, 0)) this.dependent.add(targetOf(hit));
+  }
+
+  /** Takes in the theory's latest fit. */
+  update(): void {
+    const sure = this.theory.learned.filter((feature) => feature.gain >= this.stay(feature, 0));
+    this.discoveries = Math.max(this.discoveries, sure.length);
+  }
+
+  /** The price of a rule on its head's atoms alone. */
+  of({ body, head, exists }: Omit<Hit, "gain">, discoveries = this.discoveries): number {
+    const margin = MARGIN / (1 + discoveries) - SAVING * Math.log(1 + discoveries);
+    const cost = Math.log(this.headCount) + body.cost + (exists ? QUANTIFIER_COST : 0);
+    return (
+      this.strictness *
+      Math.max(
+        (cost + margin) * (this.isLenient && isBasic({ body, head }) ? this.discounts[targetOf({ body, head })] : 1),
+        LEAST_PRICE,
+      )
+    );
+  }
+
+  screen(hit: Omit<Hit, "gain">): number {
+    return SCREEN_SHARE * this.of(hit);
+  }
+
+  entry(feature: Feature): number {
+    return ENTRY_SHARE * this.stay(feature);
+  }
+
+  private get isLenient(): boolean {
+    return this.dependent.size >= 3 && 2 * this.dependent.size > this.discounts.length;
+  }
+
+  /** The worth that keeps a rule in the theory. */
+  stay(feature: Feature, discoveries = this.discoveries): number {
+    const { clause, column, weight } = feature;
+    if (clause === undefined) return -Infinity;
+    const { dispersion, largest } = this.measures.get(feature) ?? {
+      dispersion: this.theory.predictions.dispersion(column),
+      largest: column.values.reduce((most, value) => Math.max(most, Math.abs(value)), 1),
+    };
+    this.measures.set(feature, { dispersion, largest });
+    // Pseudo-likelihood counts a grounding once for each of its predicted atoms, which inflates a chance gain.
+    const predicted = predictedLiterals(clause.body);
+    const inflation = dispersion * (this.isLenient && isBasic(clause) ? 1 : 1 + predicted);
+    const surcharge = predicted > 0 && weight < 0 ? NEGATIVE_SURCHARGE * (1 + Math.log(largest)) : 1;
+    return this.of(clause, discoveries) * inflation * surcharge;
+  }
+}

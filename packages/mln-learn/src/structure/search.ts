@@ -1,0 +1,231 @@
+// What every method of structure search shares: one candidate language, one scorer, and the way in for a rule.
+//
+// A rule enters in three steps, each dearer and more exact than the last: the screen's estimate on its head's atoms,
+// the best weight for its whole column with the others held, and a refit of all the weights. It stays for as long as it
+// is worth its price.
+
+import type { RunOptions } from "@markov-logic/graph";
+import { printFormula } from "@markov-logic/logic-core";
+import type { Column } from "../pseudo-likelihood/column.js";
+import {
+  apartFromHead,
+  type Clause,
+  clauseKey,
+  formsOf,
+  formulaOf,
+  isBasic,
+  isRangeRestricted,
+  predictedLiterals,
+  targetOf,
+  written,
+} from "./clause.js";
+import type { Space } from "./counting-job.js";
+import type { Body, Language } from "./language.js";
+import type { Pool } from "./pool.js";
+import type { Prices } from "./prices.js";
+import type { Hit } from "./screen.js";
+import type { Feature, Theory } from "./theory.js";
+
+/** The hits looked at again for one target, each time that it gets a rule. */
+const SHORTLIST = 2000;
+
+export interface SearchParts extends RunOptions {
+  readonly space: Space;
+  readonly theory: Theory;
+  readonly pool: Pool;
+  readonly prices: Prices;
+  readonly precision: number;
+  readonly maxRules: number;
+  /** Whether a body may be existential. */
+  readonly quantifiers: boolean;
+}
+
+export class Search {
+  readonly theory: Theory;
+  readonly pool: Pool;
+  readonly languages: readonly Language[];
+  /** The bodies of the given model's clauses. */
+  seeds: readonly Body[] = [];
+  /** The rules that have had their turn. */
+  private readonly tried = new Set<string>();
+  private readonly triedHits = new Map<Body, number[]>();
+
+  constructor(readonly parts: SearchParts) {
+    this.theory = parts.theory;
+    this.pool = parts.pool;
+    this.languages = [...parts.pool.screens.keys()];
+  }
+
+  get stopped(): boolean {
+    return this.parts.signal?.aborted === true;
+  }
+
+  /** The bodies that refinement starts from: the empty ones, and those of the given and learned rules. */
+  get starts(): Body[] {
+    const learned = this.theory.learned
+      .toSorted((a, b) => b.gain - a.gain)
+      .map(({ clause }) => (clause as Clause).body);
+    return [...new Set([...this.languages.map(({ empty }) => empty), ...this.seeds, ...learned])];
+  }
+
+  /** Lets in up to `count` of the pool's hits for each target, and refits. Returns how many of them stay. */
+  async admit(count: number, basic = false): Promise<number> {
+    const { theory, pool } = this;
+    const byTarget = theory.rows.targets.map((): Hit[] => []);
+    for (const hit of pool.hits) {
+      this.parts.prices.observe(hit);
+      byTarget[targetOf(hit)].push(hit);
+    }
+    // A long rule can win by bundling effects that short rules state better. Both get in, and pruning decides.
+    const isShort = ({ body }: Hit): boolean => body.length <= 2 && body.parts.length <= 1;
+    const added: Feature[] = [];
+    for (const keep of basic ? [isBasic] : count > 1 ? [isShort, () => true] : [() => true]) {
+      const chosen = byTarget.flatMap((hits, target) => this.choose(hits.filter(keep), target, count));
+      if (chosen.length === 0) continue;
+      const features = await this.enter(chosen);
+      if (added.length > 0) for (const feature of features) feature.weight = 0;
+      added.push(...features);
+      theory.predictions.reset(theory.features);
+      for (const screen of pool.screens.values()) screen.updateResiduals(theory.predictions);
+    }
+    return added.length > 0 ? this.refit(added) : 0;
+  }
+
+  /** The features of the hits whose whole columns gain enough, one after another. */
+  private async enter(chosen: readonly Hit[]): Promise<Feature[]> {
+    const { theory } = this;
+    const { prices, precision } = this.parts;
+    theory.predictions.reset(theory.features);
+    const added: Feature[] = [];
+    const forms = chosen.map((hit) => formsOf(hit, this.parts.quantifiers));
+    const columns = await this.columns(forms.flat().filter((clause) => this.isNew(clause)));
+    for (const clauses of forms) {
+      const options = clauses.flatMap((clause) => {
+        const column = columns.get(clause);
+        if (column === undefined) return [];
+        const feature = { column, clause, precision, ...theory.predictions.bestStep(column, precision) };
+        return [{ feature, margin: feature.gain - prices.entry(feature) }];
+      });
+      const [best] = options.sort((a, b) => b.margin - a.margin);
+      if (!(best?.margin > 0)) continue;
+      theory.predictions.add(best.feature.column, best.feature.weight);
+      added.push(
+        ...options
+          .filter(({ margin }) => margin > 0)
+          .map(({ feature }) => (feature === best.feature ? feature : { ...feature, weight: 0 })),
+      );
+    }
+    return added;
+  }
+
+  /** Offers each learned rule's shorter forms in its place. Returns how many were taken. */
+  async simplify(): Promise<number> {
+    const { theory } = this;
+    await this.pool.countParts(this.starts.flatMap((body) => body.language.generalisations(body)));
+    const clauses = theory.learned.flatMap((feature) => {
+      const clause = feature.clause as Clause;
+      return clause.body.language
+        .generalisations(clause.body)
+        .filter((body) => apartFromHead({ body, head: clause.head }) === body)
+        .map((body) => ({ ...clause, body }));
+    });
+    const present = new Set(theory.learned.map(({ clause }) => clauseKey(clause as Clause)));
+    const fresh = clauses
+      .filter(({ body }) => body.length > 0)
+      .map((clause) => ({
+        ...clause,
+        exists: clause.exists && clause.body.parts.some((part) => part.types.length > part.arity),
+        negated: clause.negated && predictedLiterals(clause.body) > 0,
+      }))
+      .filter((clause) => present.size < present.add(clauseKey(clause)).size);
+    const { precision } = this.parts;
+    const columns = await this.columns(fresh.slice(0, 100));
+    return this.refit([...columns].map(([clause, column]) => ({ column, clause, precision, weight: 0, gain: 0 })));
+  }
+
+  /** Fits the theory with some more features, prunes it, and reports. Returns how many of those features stay. */
+  refit(added: readonly Feature[] = []): number {
+    const { theory, pool } = this;
+    const { prices, maxRules, onProgress, space } = this.parts;
+    theory.features = [...theory.features, ...added];
+    theory.fit((feature) => prices.stay(feature));
+    const ranked = theory.learned.toSorted((a, b) => b.gain - a.gain);
+    if (ranked.length > maxRules) {
+      const surplus = new Set(ranked.slice(maxRules));
+      theory.features = theory.features.filter((feature) => !surplus.has(feature));
+      theory.fit(() => -Infinity);
+    }
+    prices.update();
+    pool.update(theory.predictions);
+    const kept = added.filter((feature) => theory.features.includes(feature));
+    const best = ranked
+      .slice(0, 1)
+      .map(
+        (feature) =>
+          `; best: ${printFormula(formulaOf(written(feature.clause as Clause, feature.weight).clause, space.rows.world.symbols))}`,
+      );
+    const detail = `${theory.learned.length} rules from ${pool.candidates} candidates${best}`;
+    onProgress?.({ phase: "searching for rules", detail, value: theory.loss });
+    return kept.length;
+  }
+
+  /** Greedily, since one rule often explains what the next would: each pick updates the residuals of its target. */
+  private choose(hits: readonly Hit[], target: number, count: number): Hit[] {
+    const { pool } = this;
+    const { predictions } = this.theory;
+    const { prices, precision } = this.parts;
+    const code = ({ head, exists }: Hit): number => 2 * head + (exists ? 1 : 0);
+    const margin = (hit: Hit, gain: number): number => gain - prices.of(hit);
+    let queue = hits
+      .filter((hit) => !this.triedHits.get(hit.body)?.includes(code(hit)))
+      .map((hit) => ({ hit, gain: hit.gain, margin: margin(hit, hit.gain) }));
+    const chosen: Hit[] = [];
+    while (chosen.length < count && !this.stopped) {
+      queue = queue
+        .filter(({ hit, gain }) => gain > prices.screen(hit))
+        .sort((a, b) => b.margin - a.margin)
+        .slice(0, SHORTLIST);
+      let best = queue[0];
+      for (const entry of chosen.length > 0 ? queue : []) {
+        if (entry !== queue[0] && entry.margin <= best.margin) break;
+        entry.gain = pool.screen(entry.hit.body).gain(entry.hit);
+        entry.margin = margin(entry.hit, entry.gain);
+        if (entry.margin > best.margin) best = entry;
+      }
+      if (best === undefined || best.gain <= prices.screen(best.hit)) break;
+      const { hit } = best;
+      best.gain = 0;
+      this.triedHits.set(hit.body, [...(this.triedHits.get(hit.body) ?? []), code(hit)]);
+      chosen.push(hit);
+      const column = pool.screen(hit.body).column(hit, predictions);
+      predictions.add(column, predictions.bestStep(column, precision).weight);
+      for (const screen of pool.screens.values()) screen.updateResiduals(predictions, target);
+    }
+    return chosen;
+  }
+
+  private isNew(clause: Clause): boolean {
+    return this.tried.size < this.tried.add(clauseKey(clause)).size;
+  }
+
+  /** The whole columns of some clauses, but for those that are unsafe or would take too long to count. */
+  private async columns(offered: readonly Clause[]): Promise<Map<Clause, Column>> {
+    const { pool, theory } = this;
+    await pool.countParts(offered.map(({ body }) => body));
+    const clauses = offered.filter(
+      (clause) =>
+        clause.body.parts.every((part) => part.factor) &&
+        (predictedLiterals(clause.body) === 0 || isRangeRestricted(clause)),
+    );
+    const joint = clauses.filter(({ body }) => predictedLiterals(body) > 0);
+    const { symbols } = theory.rows.world;
+    const counted = await pool.count(joint.map((clause) => ({ rule: { formula: formulaOf(clause, symbols) } })));
+    const columns = new Map<Clause, Column>();
+    for (const clause of clauses) {
+      const index = joint.indexOf(clause);
+      const column = index < 0 ? pool.screen(clause.body).column(clause, theory.predictions) : counted[index].column;
+      if (column) columns.set(clause, column);
+    }
+    return columns;
+  }
+}

@@ -1,0 +1,95 @@
+// Lays out the training data and puts the parts of a search together.
+
+import { inProcess } from "@markov-logic/graph";
+import { Database, IndexedWorld, InputError, type Model } from "@markov-logic/logic-core";
+import { equalShares } from "../pseudo-likelihood/pseudo-likelihood.js";
+import { Rows } from "../pseudo-likelihood/rows.js";
+import { generatedPredicates } from "../weights/prepare-model.js";
+import { countingJob, shareSpace } from "./counting-job.js";
+import { framesOf, headPatterns } from "./frame.js";
+import { countGiven, type Given } from "./given.js";
+import { Language } from "./language.js";
+import type { StructureOptions } from "./options.js";
+import { Pool } from "./pool.js";
+import { Prices } from "./prices.js";
+import { Screen } from "./screen.js";
+import { Search } from "./search.js";
+import { seedBodies } from "./seeds.js";
+import { Theory } from "./theory.js";
+import { Vocabulary } from "./vocabulary.js";
+
+/** Of the Gaussian prior on a rule's weight while the search runs. */
+const PRECISION = 3 ** -2;
+/** The rows of all targets, then the least for one target and for it in one world. Past twice its share, a target is sampled. */
+const MAX_ROWS = 100_000;
+const MIN_ROWS = 12_000;
+const MIN_WORLD_ROWS = 2000;
+
+export interface SetUp {
+  readonly search: Search;
+  readonly given: Given;
+  readonly vocabulary: Vocabulary;
+}
+
+/** `model` has its unit formulas, and its domains are pooled. */
+export function setUp(
+  model: Model,
+  worlds: readonly Database[],
+  predicted: readonly string[],
+  options: StructureOptions,
+): SetUp {
+  const { query, method = "auto", listedOnly, skipViolations, seed, signal, onProgress } = options;
+  const { symbols } = worlds[0];
+  const databases = worlds.map((world) => (world.symbols === symbols ? world : new Database(symbols).merge(world)));
+  const maxRows = Math.max(MIN_WORLD_ROWS, Math.max(MIN_ROWS, MAX_ROWS / predicted.length) / worlds.length);
+  const rowOptions = { query: predicted, listedOnly, skipViolations, maxRows, seed };
+  const rows = new Rows(model, new IndexedWorld(model, symbols), databases, rowOptions);
+  if (!rows.observed.some((slot) => slot >= 0)) {
+    throw new InputError(
+      `there is nothing to learn: the training data have no true fact about ${predicted.join(", ")}`,
+    );
+  }
+  const given = countGiven(model, rows, PRECISION, skipViolations);
+  const isTopDown = method === "beam" || method === "shortest-first";
+  const theory = new Theory(rows, isTopDown ? equalShares(rows.known) : rows.known.map(() => 1));
+  theory.features = given.features;
+
+  const vocabulary = new Vocabulary(
+    model,
+    rows,
+    [...new Set([...generatedPredicates(model), ...predicted])],
+    query === undefined,
+  );
+  const widest = Math.max(...[...model.predicates.values()].map(({ types }) => types.length));
+  const {
+    maxLength = 6,
+    maxVariables = Math.max(6, widest + 3),
+    maxRules = Math.min(40 * predicted.length, 600),
+  } = options;
+  const heads = headPatterns(rows, vocabulary).filter(({ types }) => types.length <= maxVariables);
+  const space = { model, rows, frames: framesOf(rows, heads) };
+  // A dialect that divides a weight over clauses would give a quantified body another meaning.
+  const quantifiers = model.dialect === undefined;
+  const screens = new Map(
+    space.frames.map((frame) => [
+      new Language(frame, vocabulary, { maxLength, maxVariables }, new Set(predicted)),
+      new Screen(frame, PRECISION, quantifiers),
+    ]),
+  );
+  const prices = new Prices(theory, heads.length);
+  const run = (options.executor ?? inProcess).open(countingJob, shareSpace(space, rowOptions, heads));
+  const pool = new Pool(screens, run, (hit) => hit.gain > prices.screen(hit), signal);
+  const search = new Search({
+    space,
+    theory,
+    pool,
+    prices,
+    precision: PRECISION,
+    maxRules,
+    quantifiers,
+    signal,
+    onProgress,
+  });
+  search.seeds = seedBodies(model, search.languages, symbols);
+  return { search, given, vocabulary };
+}

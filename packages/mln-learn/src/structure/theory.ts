@@ -1,0 +1,88 @@
+// The rules chosen so far, as columns with weights.
+
+import type { Column } from "../pseudo-likelihood/column.js";
+import { LogisticLoss } from "../pseudo-likelihood/logistic.js";
+import { type DifferenceMatrix, MatrixBuilder } from "../pseudo-likelihood/matrix.js";
+import type { Rows } from "../pseudo-likelihood/rows.js";
+import type { Clause } from "./clause.js";
+import { eliminate, type Problem } from "./elimination.js";
+import { newton } from "./newton.js";
+import { Predictions } from "./predictions.js";
+
+export interface Feature {
+  readonly column: Column;
+  weight: number;
+  /** Of its Gaussian prior. A fixed feature has none. */
+  precision: number | undefined;
+  /** What it is worth, as of the last fit. */
+  gain: number;
+  /** Present on a learned rule. */
+  readonly clause?: Clause;
+  /** Present on a weight of the given model. */
+  readonly parameter?: number;
+}
+
+/** The gain below which a feature is dropped, or -Infinity to keep it. */
+export type Price = (feature: Feature) => number;
+
+/** The work, in entries of a Hessian, that one fit may spend on trying the theory without a feature. */
+const TRIAL_WORK = 1e7;
+
+export class Theory {
+  features: Feature[] = [];
+  readonly predictions: Predictions;
+  /** The negative pseudo-log-likelihood plus the priors' penalties, as of the last fit. */
+  loss = Infinity;
+
+  constructor(
+    readonly rows: Rows,
+    readonly targetWeights: Float64Array,
+  ) {
+    this.predictions = new Predictions(rows, targetWeights);
+  }
+
+  get learned(): Feature[] {
+    return this.features.filter((feature) => feature.clause);
+  }
+
+  /** The features' columns, in order. Rows are grouped by target, unless `groupOf` says otherwise. */
+  matrix(groupOf?: Int32Array): DifferenceMatrix {
+    const builder = new MatrixBuilder();
+    builder.add(
+      this.rows,
+      this.features.map(({ column }, index) => [column, index]),
+      groupOf,
+    );
+    return builder.build();
+  }
+
+  /** Fits all the weights, and drops features until each is worth its price. */
+  fit(price: Price): void {
+    const all = this.features;
+    const matrix = this.matrix();
+    const problem: Problem = {
+      features: all,
+      loss: new LogisticLoss(matrix, this.targetWeights),
+      precision: all.map((feature) => feature.precision ?? 0),
+      weights: Float64Array.from(all, (feature) => feature.weight),
+      free: [...all.keys()].filter((index) => all[index].precision !== undefined),
+      trials: Math.floor(TRIAL_WORK / hessianWork(matrix)),
+    };
+    for (let before = -1; problem.free.length !== before; ) {
+      const fit = newton(problem.loss, problem.weights, problem.free, problem.precision);
+      this.loss = fit.value;
+      for (const index of problem.free) all[index].weight = problem.weights[index];
+      this.features = all.filter((feature, index) => feature.precision === undefined || problem.free.includes(index));
+      this.predictions.reset(this.features);
+      before = problem.free.length;
+      eliminate(problem, fit, this.predictions, price);
+    }
+  }
+}
+
+function hessianWork({ rowCount, choiceStart, entryStart }: DifferenceMatrix): number {
+  let work = 1;
+  for (let row = 0; row < rowCount; row++)
+    work += 30 + (entryStart[choiceStart[row + 1]] - entryStart[choiceStart[row]]) ** 2 / 2;
+  return work;
+}
