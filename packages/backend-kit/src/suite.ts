@@ -106,8 +106,7 @@ export async function unless<T>(
   try {
     return await attempt();
   } catch (error) {
-    // By name, since a backend may have been installed with its own copy of the graph package.
-    if (error instanceof Error && error.name === new allowed().name) return undefined;
+    if (error instanceof allowed) return undefined;
     throw error;
   }
 }
