@@ -27,8 +27,14 @@ export function freeVariables(formula: Formula): string[] {
 
 /** The variables that quantifiers and cardinality bounds introduce, outermost first, with repeats. */
 export function boundVariables(formula: Formula): string[] {
-  const inner = subformulas(formula).flatMap(boundVariables);
-  return "variables" in formula ? formula.variables.concat(inner) : inner;
+  const bound: string[] = [];
+  const visit = (part: Formula): void => {
+    if (part.kind === "atom") return;
+    if ("variables" in part) bound.push(...part.variables);
+    for (const inner of subformulas(part)) visit(inner);
+  };
+  visit(formula);
+  return bound;
 }
 
 function allVariables(formula: Formula): string[] {
