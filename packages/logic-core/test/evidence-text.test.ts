@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { parseDatabase, parseDatabases, parseModel, printDatabase } from "../src/index.js";
+import { parseDatabase, parseDatabases, parseGroundAtom, parseModel, printDatabase } from "../src/index.js";
 import { readDatabase, readDatabases, readModel, readText } from "../src/node.js";
 import { faultsOf } from "./formulas.js";
 
@@ -56,6 +56,14 @@ describe("evidence", () => {
   test("`---` separates worlds", () => {
     const worlds = parseDatabases("Smokes(A)\n---\n!Smokes(A)\n---\n", model);
     expect(worlds.map((world) => world.truthOf("Smokes", ["A"]))).toEqual([true, false]);
+  });
+
+  test("an atom alone is spelt as a fact is", () => {
+    expect(parseGroundAtom("Sim(ann,x.y)", model).args).toEqual(
+      ["ann", "x.y"].map((name) => ({ kind: "constant", name })),
+    );
+    for (const text of ["", "!Smokes(A)", "Smokes(A) Rain"])
+      expect(() => parseGroundAtom(text, model)).toThrow("not a ground atom");
   });
 
   test("many names stay distinct", () => {

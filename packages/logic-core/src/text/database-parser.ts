@@ -3,7 +3,9 @@
 import { Database } from "../database/database.js";
 import { Symbols } from "../database/symbols.js";
 import { addWeightColumns } from "../dialect/weight-column.js";
+import { InputError } from "../errors.js";
 import type { Domain, Model } from "../model.js";
+import type { Atom } from "../syntax.js";
 import { Includes, type ReadOptions } from "./directives.js";
 import { FactReader, type FactSink } from "./fact-reader.js";
 import { Fault, Faults, Source } from "./source.js";
@@ -64,4 +66,14 @@ export function parseDatabases(text: string, model: Model, options: DatabaseOpti
   const worlds = readWorlds(text, model, options, new Database(options.symbols ?? new Symbols()), true);
   const filled = worlds.filter((world) => world.size + world.functions.size + world.domains.size > 0);
   return filled.length > 0 ? filled : worlds.slice(0, 1);
+}
+
+/** Reads one atom as a fact or an answer spells it, where a lower-case name is a constant too. */
+export function parseGroundAtom(text: string, model: Model, { file }: Pick<ReadOptions, "file"> = {}): Atom {
+  // The values of a Tuffy weight column are added as facts with no location.
+  const [fact, ...others] = [...parseDatabase(text, model, { file }).facts()].filter(({ location }) => location);
+  if (fact?.truth !== true || fact.value !== undefined || others.length > 0) {
+    throw new InputError(`${text} is not a ground atom`);
+  }
+  return { kind: "atom", predicate: fact.predicate, args: fact.args.map((name) => ({ kind: "constant", name })) };
 }
