@@ -1,4 +1,5 @@
 import { countingJob } from "./structure/counting-job.js";
+import { templateJob } from "./templates/template-job.js";
 
 /** The package's jobs, for an executor to run by name. */
-export const jobs = [countingJob];
+export const jobs = [countingJob, templateJob];
