@@ -36,6 +36,21 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2))
 
+  apps/bench:
+    dependencies:
+      '@markov-logic/graph':
+        specifier: workspace:^
+        version: link:../../packages/graph
+      '@markov-logic/logic-core':
+        specifier: workspace:^
+        version: link:../../packages/logic-core
+      '@markov-logic/mln':
+        specifier: workspace:^
+        version: link:../../packages/mln
+      '@markov-logic/mln-learn':
+        specifier: workspace:^
+        version: link:../../packages/mln-learn
+
   apps/cli:
     dependencies:
       highs:

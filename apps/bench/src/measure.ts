@@ -1,0 +1,46 @@
+// Times whole processes, from start to exit.
+
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+export interface Invocation {
+  readonly argv: readonly string[];
+  readonly cwd?: string;
+  /** Exit statuses other than 0 that still count as a result. */
+  readonly tolerated?: readonly number[];
+}
+
+export interface Cost {
+  readonly seconds: number;
+  readonly megabytes: number;
+}
+
+const CLI = fileURLToPath(new URL("../../cli/bin/mln.js", import.meta.url));
+
+/** Our command, on one thread unless `threads` says otherwise. */
+export function mln(args: string, cwd: string, threads = 1): Invocation {
+  return { argv: [process.execPath, CLI, ...args.split(" "), "--threads", String(threads)], cwd };
+}
+
+/** Runs once under GNU time, which alone knows a child's peak memory. */
+export function runOnce({ argv, cwd, tolerated = [] }: Invocation): Cost & { readonly stdout: string } {
+  const start = performance.now();
+  const { status, stdout, stderr, error } = spawnSync("time", ["-f", "%M", ...argv], { cwd, encoding: "utf8", maxBuffer: 2 ** 29 });
+  const seconds = (performance.now() - start) / 1000;
+  if (error) throw error;
+  if (status !== 0 && !tolerated.includes(status as number)) {
+    throw new Error(`status ${status} from ${argv.join(" ")}\n${stderr.slice(-2000)}`);
+  }
+  return { seconds, megabytes: Number(stderr.match(/(\d+)\s*$/)?.[1]) / 1024, stdout };
+}
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** The median cost of `runs` runs. */
+export function measure(invocation: Invocation, runs: number): Cost {
+  const costs = Array.from({ length: runs }, () => runOnce(invocation));
+  return { seconds: median(costs.map((cost) => cost.seconds)), megabytes: median(costs.map((cost) => cost.megabytes)) };
+}

@@ -1,0 +1,23 @@
+// Results as Markdown, printed a row at a time so that a long run shows them as they come.
+
+import type { Figure } from "./contest.js";
+
+export function printRow(...cells: readonly (string | number)[]): void {
+  console.log(`| ${cells.map((cell) => (typeof cell === "number" ? rounded(cell, 3) : cell)).join(" | ")} |`);
+}
+
+export function printHeader(title: string, ...columns: readonly string[]): void {
+  console.log(`\n## ${title}\n`);
+  printRow(...columns);
+  console.log(`|${"---|".repeat(columns.length)}`);
+}
+
+export function rounded(value: number, digits: number): string {
+  return Math.abs(value) >= 10 ** digits ? value.toFixed(0) : String(Number(value.toPrecision(digits)));
+}
+
+/** Each figure as "name ours / theirs". */
+export function compared(ours: readonly Figure[], theirs: readonly Figure[]): string {
+  const text = ({ value, better }: Figure): string => rounded(value, better === "lower" ? 2 : Math.abs(value) < 1 ? 3 : 5);
+  return ours.map((figure, i) => `${figure.name} ${text(figure)} / ${text(theirs[i])}`).join("; ");
+}
