@@ -3,7 +3,7 @@
 
 import { SHARE_ENV, Worker } from "node:worker_threads";
 import { createFlags, Flag, type Message } from "./shell/channel.js";
-import { usableMemory } from "./shell/memory.js";
+import { resourceLimits } from "./shell/memory.js";
 import { ProgressLine } from "./shell/progress-line.js";
 import { Status } from "./shell/status.js";
 
@@ -13,7 +13,7 @@ const thread = new Worker(new URL("command-thread.js", import.meta.url), {
   workerData: flags,
   argv: process.argv.slice(2),
   env: SHARE_ENV,
-  resourceLimits: { maxOldGenerationSizeMb: usableMemory() / 2 ** 20, maxYoungGenerationSizeMb: 96, stackSizeMb: 16 },
+  resourceLimits,
 });
 
 function fail(message: string): void {

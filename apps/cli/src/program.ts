@@ -4,10 +4,11 @@ import { InfeasibleError, TooLargeError } from "@markov-logic/graph";
 import { InputError, OptionError } from "@markov-logic/logic-core";
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
-import { commands, groups } from "./commands/index.js";
+import { commands, distributed, groups } from "./commands/index.js";
 import type { Channel } from "./shell/channel.js";
-import { addCommonOptions, type CommandModule, checkOutputs } from "./shell/command.js";
-import { Session } from "./shell/session.js";
+import { addCommonOptions, type CommandModule, checkOutputs, queueOption } from "./shell/command.js";
+import { openExecutor } from "./shell/executors.js";
+import { type CommonOptions, Session } from "./shell/session.js";
 import { Status } from "./shell/status.js";
 
 export async function runProgram(argv: readonly string[], channel: Channel): Promise<number> {
@@ -18,7 +19,8 @@ export async function runProgram(argv: readonly string[], channel: Channel): Pro
     .exitOverride()
     .configureOutput({
       writeOut: (text) => channel.write("stdout", text),
-      writeErr: (text) => channel.write("stderr", text),
+      // A usage message may quote a queue's address, password included.
+      writeErr: (text) => channel.write("stderr", text.replace(/:\/\/.*@/g, "://***@")),
     });
 
   const words = argv.filter((word) => word !== "help");
@@ -28,9 +30,10 @@ export async function runProgram(argv: readonly string[], channel: Channel): Pro
     if (!path.every((word, i) => words[i] === word)) continue;
     const module = await load();
     module.define(command);
+    if (distributed.has(name)) command.addOption(queueOption("run the jobs on the workers of redis://HOST[:PORT]"));
     addCommonOptions(command);
     command.action(async () => {
-      status = await runCommand(module, command, channel);
+      status = await runCommand(module, command, channel, distributed.has(name));
     });
   }
 
@@ -39,9 +42,10 @@ export async function runProgram(argv: readonly string[], channel: Channel): Pro
     return status;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? Status.done : Status.badUsage;
-    if (!isUsersToFix(error)) throw error;
-    channel.write("stderr", `error: ${error.message}\n`);
-    return error instanceof OptionError ? Status.badUsage : Status.badInput;
+    const failure = statusOf(error as Error);
+    if (failure === undefined) throw error;
+    channel.write("stderr", `${failure === Status.unfinished ? "unfinished" : "error"}: ${(error as Error).message}\n`);
+    return failure;
   }
 }
 
@@ -51,14 +55,24 @@ function subcommand(parent: Command, name: string): Command {
   );
 }
 
-async function runCommand(module: CommandModule, command: Command, channel: Channel): Promise<number> {
+async function runCommand(module: CommandModule, command: Command, channel: Channel, mayQueue: boolean): Promise<number> {
   checkOutputs(command);
-  const session = new Session(channel, command.opts());
-  return (await module.run(session, command.opts() as never, ...(command.processedArgs as never[]))) ?? Status.done;
+  const options = command.opts<CommonOptions>();
+  // Never closed: the process ends with the command, and takes the threads and connections with it.
+  const executor = await openExecutor(mayQueue ? options.queue : undefined, options.threads);
+  const session = new Session(channel, options, executor);
+  return (await module.run(session, options as never, ...(command.processedArgs as never[]))) ?? Status.done;
 }
 
-/** Anything else is our fault, and is reported with its stack. */
-function isUsersToFix(error: unknown): error is Error {
-  const known = [InputError, OptionError, InfeasibleError, TooLargeError].some((kind) => error instanceof kind);
-  return known || (error instanceof Error && "syscall" in error);
+/** Errors are known by name, so that reporting one loads no package that the command did not need. */
+const STATUS_OF_ERROR: ReadonlyMap<string, number> = new Map([
+  ["GroundingStoppedError", Status.unfinished],
+  ["QueueError", Status.badInput],
+]);
+
+/** The status for an error that is the user's to fix. Any other is our fault, and is reported with its stack. */
+function statusOf(error: Error): number | undefined {
+  if (error instanceof OptionError) return Status.badUsage;
+  const badInput = [InputError, InfeasibleError, TooLargeError].some((kind) => error instanceof kind);
+  return badInput || "syscall" in error ? Status.badInput : STATUS_OF_ERROR.get(error.name);
 }

@@ -2,7 +2,7 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { toWcnf } from "@markov-logic/graph";
+import { writeWcnf } from "@markov-logic/graph";
 import type { Contest, Entrant } from "../contest.js";
 import { ourEntrant } from "../ours.js";
 import { gainFigure, groundWorkload, mapGain, readRows, variableNames } from "../quality.js";
@@ -29,7 +29,7 @@ export function toulbar2Contest(workload: Workload, record: RecordedRun): Contes
 
 function live(program: string, workload: Workload, scratch: string): Entrant {
   const network = groundWorkload(workload);
-  writeFileSync(join(scratch, "network.wcnf"), toWcnf(network.graph, network.weights));
+  writeFileSync(join(scratch, "network.wcnf"), [...writeWcnf(network)].join(""));
   return {
     invocation: { argv: [program, "network.wcnf", `-timer=${LIMIT_SECONDS}`, "-w=solution"], cwd: scratch },
     quality() {

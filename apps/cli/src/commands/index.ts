@@ -9,6 +9,7 @@ export const commands: readonly Entry[] = [
   ["explain", "the ground formulas that move an atom, and by how much", () => import("./explain.js")],
   ["sample", "draw worlds from the model's distribution", () => import("./sample.js")],
   ["ground", "export the ground network as UAI, WCNF or DOT", () => import("./ground.js")],
+  ["worker", "run the jobs that other commands put on a queue", () => import("./worker.js")],
   // checking and converting
   ["check", "check a model and estimate the size of its ground network", () => import("./check.js")],
   ["convert", "rewrite another tool's model and facts as plain .mln and .db", () => import("./convert.js")],
@@ -17,6 +18,9 @@ export const commands: readonly Entry[] = [
   ["learn-structure", "find weighted rules in facts", () => import("./learn-structure.js")],
   // role labelling
 ];
+
+/** The commands whose jobs may go to a queue. */
+export const distributed: ReadonlySet<string> = new Set(["infer", "learn-structure", "eval", "srl label", "srl eval"]);
 
 /** Summaries of the words that gather several commands. */
 export const groups: ReadonlyMap<string, string> = new Map([["srl", "semantic role labelling"]]);

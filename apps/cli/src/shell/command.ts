@@ -2,7 +2,7 @@
 
 import { statSync } from "node:fs";
 import { OptionError } from "@markov-logic/logic-core";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { positiveInteger, positiveNumber, wholeNumber } from "./arguments.js";
 import { checkWritable } from "./output.js";
 import type { Session } from "./session.js";
@@ -12,6 +12,11 @@ export interface CommandModule {
   define(command: Command): void;
   /** Returns the exit status; nothing means done. `args` are the positional arguments. */
   run(session: Session, options: never, ...args: never[]): Promise<number | undefined>;
+}
+
+/** The variable keeps a password out of the shell's history and the list of processes. */
+export function queueOption(description: string): Option {
+  return new Option("--queue <url>", description).env("MLN_QUEUE");
 }
 
 export function addCommonOptions(command: Command): void {

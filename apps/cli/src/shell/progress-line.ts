@@ -30,6 +30,8 @@ export class ProgressLine {
 
   private draw(): void {
     const { phase, done, total, detail } = this.latest;
+    // A command that only waits, as a worker does, has no phase to show.
+    if (phase === "") return;
     const count = done === undefined ? "" : ` ${done}${total === undefined ? "" : `/${total}`}`;
     const text = `[${process.uptime().toFixed(1)} s] ${phase}${count}${detail ? `: ${detail}` : ""}`;
     const { isTTY, columns } = this.stream;

@@ -1,6 +1,6 @@
 // What a running command is given: the options that every command accepts, and ways to write.
 
-import { type Executor, inProcess, type RunOptions, timeLimit } from "@markov-logic/graph";
+import { type Executor, type RunOptions, timeLimit } from "@markov-logic/graph";
 import type { Channel } from "./channel.js";
 import { type Content, pieces, writeAtomically } from "./output.js";
 
@@ -8,6 +8,7 @@ export interface CommonOptions {
   readonly json?: boolean;
   readonly seed: number;
   readonly threads?: number;
+  readonly queue?: string;
   readonly timeLimit?: number;
 }
 
@@ -19,6 +20,7 @@ export class Session {
   constructor(
     private readonly channel: Channel,
     options: CommonOptions,
+    executor: Executor,
   ) {
     const interrupt = {
       get aborted(): boolean {
@@ -30,7 +32,7 @@ export class Session {
       seed: options.seed,
       signal: options.timeLimit === undefined ? interrupt : timeLimit(options.timeLimit - process.uptime(), interrupt),
       onProgress: (progress) => channel.progress(progress),
-      executor: inProcess,
+      executor,
     };
   }
 

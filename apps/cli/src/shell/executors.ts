@@ -1,0 +1,23 @@
+// Where a command's jobs run: on this machine's threads, or on a queue.
+
+import type { Executor } from "@markov-logic/workers";
+import { threadPool } from "@markov-logic/workers/node";
+import type { QueueWorker } from "@markov-logic/workers/queue";
+import manifest from "../../package.json" with { type: "json" };
+import { resourceLimits } from "./memory.js";
+
+const script = new URL("job-thread.js", import.meta.url);
+const worker = { resourceLimits };
+/** Only workers of the same version give the same results. */
+const name = `mln-${manifest.version}`;
+
+export async function openExecutor(queue: string | undefined, threads: number | undefined): Promise<Executor> {
+  if (queue === undefined) return threadPool(script, { threads, worker });
+  const { queueExecutor } = await import("@markov-logic/workers/queue");
+  return queueExecutor(queue, { name });
+}
+
+export async function serveQueue(queue: string, threads: number | undefined, log: (line: string) => void): Promise<QueueWorker> {
+  const { queueWorker } = await import("@markov-logic/workers/queue");
+  return queueWorker(queue, script, { name, threads, worker, log });
+}
