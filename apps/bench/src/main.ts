@@ -25,7 +25,9 @@ const peerRuns = Number(flags["peer-runs"] ?? runs);
 const only = new RegExp(flags.only, "i");
 
 const bareNode = measure({ argv: [process.execPath, "-e", ""] }, 9).seconds;
-console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}; bare Node starts in ${rounded(bareNode, 2)} s.`);
+console.log(
+  `${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}; bare Node starts in ${rounded(bareNode, 2)} s.`,
+);
 
 function contestsIn(data: string): Contest[] {
   const workloads = readWorkloads(data);
@@ -46,7 +48,18 @@ async function inScratch<T>(work: (scratch: string) => T | Promise<T>): Promise<
 }
 
 async function runContests(contests: readonly Contest[]): Promise<void> {
-  printHeader("Beside the peers", "Workload", "Peer", "Our s", "Peer s", "Ratio", "Our MB", "Peer MB", "Quality, ours / peer", "Target");
+  printHeader(
+    "Beside the peers",
+    "Workload",
+    "Peer",
+    "Our s",
+    "Peer s",
+    "Ratio",
+    "Our MB",
+    "Peer MB",
+    "Quality, ours / peer",
+    "Target",
+  );
   const logRatios: number[] = [];
   for (const { id, peerName, target, enter } of contests) {
     await inScratch(async (scratch) => {
@@ -57,14 +70,25 @@ async function runContests(contests: readonly Contest[]): Promise<void> {
       if (peerName === "Alchemy") logRatios.push(Math.log(ratio));
       const name = peer.recorded ? `${peerName} (recorded)` : peerName;
       const outcome = `${target}x ${verdict(ours, peer, target, bareNode)}`;
-      printRow(id, name, ours.seconds, peer.seconds, ratio, ours.megabytes, peer.megabytes, compared(ours.quality, peer.quality), outcome);
+      printRow(
+        id,
+        name,
+        ours.seconds,
+        peer.seconds,
+        ratio,
+        ours.megabytes,
+        peer.megabytes,
+        compared(ours.quality, peer.quality),
+        outcome,
+      );
     }).catch((error: Error) => {
       printRow(id, peerName, `failed: ${error.message}`);
       process.exitCode = 1;
     });
   }
   const mean = Math.exp(logRatios.reduce((sum, value) => sum + value, 0) / logRatios.length);
-  if (logRatios.length > 0) console.log(`\nGeometric mean over ${logRatios.length} workloads: ${rounded(mean, 3)}x Alchemy.`);
+  if (logRatios.length > 0)
+    console.log(`\nGeometric mean over ${logRatios.length} workloads: ${rounded(mean, 3)}x Alchemy.`);
 }
 
 if (flags.data !== undefined) {

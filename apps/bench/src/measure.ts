@@ -25,7 +25,11 @@ export function mln(args: string, cwd: string, threads = 1): Invocation {
 /** Runs once under GNU time, which alone knows a child's peak memory. */
 export function runOnce({ argv, cwd, tolerated = [] }: Invocation): Cost & { readonly stdout: string } {
   const start = performance.now();
-  const { status, stdout, stderr, error } = spawnSync("time", ["-f", "%M", ...argv], { cwd, encoding: "utf8", maxBuffer: 2 ** 29 });
+  const { status, stdout, stderr, error } = spawnSync("time", ["-f", "%M", ...argv], {
+    cwd,
+    encoding: "utf8",
+    maxBuffer: 2 ** 29,
+  });
   const seconds = (performance.now() - start) / 1000;
   if (error) throw error;
   if (status !== 0 && !tolerated.includes(status as number)) {

@@ -11,7 +11,10 @@ import type { Figure } from "./contest.js";
 import type { Workload } from "./workloads.js";
 
 function readWords(path: string): string[][] {
-  return readFileSync(path, "utf8").split("\n").filter(Boolean).map((line) => line.trim().split(" "));
+  return readFileSync(path, "utf8")
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => line.trim().split(" "));
 }
 
 /** Lines of numbers. */
@@ -26,7 +29,9 @@ export function readAnswers(path: string): Map<string, number> {
 
 /** An atom of the reference that has no answer counts as wholly wrong. */
 export function marginalErrors(answers: ReadonlyMap<string, number>, reference: ReadonlyMap<string, number>): Figure[] {
-  const errors = [...reference].map(([atom, truth]) => (answers.has(atom) ? Math.abs((answers.get(atom) as number) - truth) : 1));
+  const errors = [...reference].map(([atom, truth]) =>
+    answers.has(atom) ? Math.abs((answers.get(atom) as number) - truth) : 1,
+  );
   return [
     { name: "mean error", value: errors.reduce((sum, error) => sum + error) / errors.length, better: "lower" },
     { name: "max error", value: errors.reduce((most, error) => Math.max(most, error)), better: "lower" },
@@ -74,7 +79,10 @@ export async function heldOutQuality({ id, dir, query, command }: Workload, mode
     return [{ name: "held-out WPLL", value: total / worlds.length, better: "higher" }];
   }
   const evaluation = await evaluate(model, worlds, { query, listedOnly: command.includes("-queryEvidence") });
-  const { aucPr, cll } = evaluation.predicates.find(({ predicate }) => predicate === query[0]) ?? { aucPr: 0, cll: -Infinity };
+  const { aucPr, cll } = evaluation.predicates.find(({ predicate }) => predicate === query[0]) ?? {
+    aucPr: 0,
+    cll: -Infinity,
+  };
   return [
     { name: "held-out AUC-PR", value: aucPr, better: "higher" },
     { name: "CLL", value: cll, better: "higher" },

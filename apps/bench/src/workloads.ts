@@ -15,7 +15,12 @@ export interface Workload {
   readonly task: string;
   /** The folder that holds its files. */
   readonly dir: string;
-  readonly files: { readonly mln: string; readonly evidence?: string; readonly train?: string; readonly alchemyOutput: string };
+  readonly files: {
+    readonly mln: string;
+    readonly evidence?: string;
+    readonly train?: string;
+    readonly alchemyOutput: string;
+  };
   readonly query: readonly string[] | "all predicates";
   /** Alchemy's command line. */
   readonly command: string;
@@ -45,7 +50,9 @@ const SAME_PROBLEM: readonly (readonly [RegExp, string])[] = [
 /** Our arguments for the same problem, always with the default method. */
 export function ourArguments({ command, files, query, task }: Workload, output: string): string {
   const queried = typeof query === "string" ? "" : ` -q ${query.join(",")}`;
-  const options = SAME_PROBLEM.flatMap(([pattern, ours]) => command.match(pattern)?.[0].replace(pattern, ` ${ours}`) ?? []);
+  const options = SAME_PROBLEM.flatMap(
+    ([pattern, ours]) => command.match(pattern)?.[0].replace(pattern, ` ${ours}`) ?? [],
+  );
   const problem = `-i ${files.mln}${queried}${options.join("")}`;
   if (task === "structure") return `learn-structure ${problem} -t ${files.train} -o ${output}`;
   if (files.train) return `learn ${problem} --dialect alchemy -t ${files.train} -o ${output}`;

@@ -18,7 +18,13 @@ test("no target asks for less than Node's start plus a quarter of a second", () 
 });
 
 test("an unanswered atom counts as wholly wrong", () => {
-  const errors = marginalErrors(new Map([["P(A)", 0.75]]), new Map([["P(A)", 0.5], ["P(B)", 0]]));
+  const errors = marginalErrors(
+    new Map([["P(A)", 0.75]]),
+    new Map([
+      ["P(A)", 0.5],
+      ["P(B)", 0],
+    ]),
+  );
   expect(errors.map(({ value }) => value)).toEqual([0.625, 1]);
 });
 
@@ -27,7 +33,12 @@ test("the median of an even count lies between the middle two", () => {
 });
 
 test("we are given the options that change Alchemy's problem, and not its method", () => {
-  const workload = { task: "map", command: "infer -m -lazy", query: ["P", "Q"], files: { mln: "m.mln", evidence: "e.db" } };
+  const workload = {
+    task: "map",
+    command: "infer -m -lazy",
+    query: ["P", "Q"],
+    files: { mln: "m.mln", evidence: "e.db" },
+  };
   expect(ourArguments(workload, "out")).toBe("infer -i m.mln -q P,Q --map --dialect alchemy -e e.db -r out");
   expect(ourArguments({ ...workload, command: "infer -ms -mwsMaxSteps 9" }, "out")).not.toContain("--map");
 });

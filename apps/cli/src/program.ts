@@ -55,7 +55,12 @@ function subcommand(parent: Command, name: string): Command {
   );
 }
 
-async function runCommand(module: CommandModule, command: Command, channel: Channel, mayQueue: boolean): Promise<number> {
+async function runCommand(
+  module: CommandModule,
+  command: Command,
+  channel: Channel,
+  mayQueue: boolean,
+): Promise<number> {
   checkOutputs(command);
   const options = command.opts<CommonOptions>();
   // Never closed: the process ends with the command, and takes the threads and connections with it.

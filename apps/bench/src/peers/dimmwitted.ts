@@ -40,7 +40,10 @@ function live(program: string, workload: Workload, sweeps: number, scratch: stri
     quality() {
       const names = variableNames(network);
       const rows = readRows(join(scratch, "inference_result.out.text"));
-      return marginalErrors(new Map(rows.map(([id, , probability]) => [names[id], probability])), referenceMarginals(workload));
+      return marginalErrors(
+        new Map(rows.map(([id, , probability]) => [names[id], probability])),
+        referenceMarginals(workload),
+      );
     },
   };
 }
@@ -56,11 +59,18 @@ function writeNetwork({ graph, weights }: WeightedGraph, folder: string): void {
   }
   for (let feature = 0; feature < graph.featureCount; feature++) {
     const literals = [...graph.inputs.subarray(graph.inputStart[feature], graph.inputStart[feature + 1])];
-    const isClause = graph.atLeast[feature] === 1 && graph.atMost[feature] >= literals.length && Math.min(...literals) >= 0;
+    const isClause =
+      graph.atLeast[feature] === 1 && graph.atMost[feature] >= literals.length && Math.min(...literals) >= 0;
     if (!isClause || graph.hard[feature]) throw new Error("DimmWitted takes only soft clauses");
     clauses.push({ literals, weight: weights.features[feature] });
   }
-  const variables = Array.from({ length: graph.variableCount }, (_, id) => [long(id), byte(0), long(0), short(0), long(2)]);
+  const variables = Array.from({ length: graph.variableCount }, (_, id) => [
+    long(id),
+    byte(0),
+    long(0),
+    short(0),
+    long(2),
+  ]);
   // Its factors are worth +1 or -1, so half the weight gives the same odds.
   const fixedWeights = clauses.map(({ weight }, id) => [long(id), byte(1), double(weight / 2)]);
   const factors = clauses.map(({ literals }, id) => [

@@ -17,7 +17,11 @@ export async function openExecutor(queue: string | undefined, threads: number | 
   return queueExecutor(queue, { name });
 }
 
-export async function serveQueue(queue: string, threads: number | undefined, log: (line: string) => void): Promise<QueueWorker> {
+export async function serveQueue(
+  queue: string,
+  threads: number | undefined,
+  log: (line: string) => void,
+): Promise<QueueWorker> {
   const { queueWorker } = await import("@markov-logic/workers/queue");
   return queueWorker(queue, script, { name, threads, worker, log });
 }
