@@ -11,13 +11,10 @@ import {
   type Weights,
 } from "@markov-logic/graph";
 import { diagnose } from "./driver/batch-means.js";
-import type { Readout } from "./driver/chains.js";
 import { escalate, sampleWith } from "./driver/escalate.js";
 import { type Rounds, runHere, runWith } from "./driver/job.js";
-import { emptyTally } from "./kernels/tally.js";
-import { isDense } from "./reduce/collapse.js";
-import { countExactly } from "./reduce/counting.js";
-import { type Reduced, reduce, through, unreduced } from "./reduce/reduce.js";
+import { reduce, through, unreduced } from "./reduce/reduce.js";
+import { shortcut } from "./reduce/shortcuts.js";
 
 /** `adaptive` collapses the graph and then escalates from Gibbs sampling as far as the model needs. */
 export type SamplerName = "adaptive" | "gibbs" | "mcsat" | "tempering";
@@ -82,8 +79,8 @@ function* estimate(graph: FactorGraph, given: Weights, request: SamplingRequest)
   const { target, readout } = rest ? through(rest, inner) : inner;
   const wanted = request.wanted && Uint8Array.from(graph.slotVariable, (variable) => request.wanted?.[variable] ?? 1);
   const goal = { ...request, tolerance, readout, wanted };
-  const counted = method === "adaptive" && !request.expectations ? count(target, readout) : undefined;
-  if (counted) return counted;
+  const counted = method === "adaptive" && !request.expectations ? shortcut({ target, readout }) : undefined;
+  if (counted) return exactly(counted);
   const { summary, workLeft, ...run } =
     method === "adaptive"
       ? yield* escalate(target, goal, budget)
@@ -103,14 +100,10 @@ function* estimate(graph: FactorGraph, given: Weights, request: SamplingRequest)
   };
 }
 
-/** The exact answer, where nothing is left to sample or what is left is exchangeable. */
-function count(target: Reduced["target"], readout: Readout): SampledMarginals | undefined {
-  const found = !target.partitions && isDense(target.graph) ? countExactly(target, target.joints ?? []) : undefined;
-  if (found === undefined) return undefined;
-  const slots = readout(found.slots, { ...emptyTally(target), steps: 1, joints: found.joints }, found.slots).map(clip);
+function exactly({ slots, method }: { slots: Float64Array; method: string }): SampledMarginals {
   const filled = (value: number): Float64Array => new Float64Array(slots.length).fill(value);
   const diagnostics = { standardErrors: filled(0), rHat: filled(1), effectiveSamples: filled(Infinity) };
-  return { slots, ...diagnostics, converged: true, method: "exact by symmetry", sweeps: 0, work: 0 };
+  return { slots: slots.map(clip), ...diagnostics, converged: true, method, sweeps: 0, work: 0 };
 }
 
 /** Rounding and control variates can carry an estimate just past the ends. */

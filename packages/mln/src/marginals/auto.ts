@@ -2,6 +2,7 @@
 // the rest are sampled until their query atoms reach the tolerance.
 
 import {
+  components,
   condition,
   type Executor,
   type FactorGraph,
@@ -28,6 +29,8 @@ export interface AutoMarginals extends Marginals {
   readonly standardErrors: Float64Array;
   readonly methods: readonly MethodUse[];
 }
+
+type PartAnswer = Omit<AutoMarginals, "methods"> & { readonly method: string };
 
 /** Marginals by whichever method suits each component. Throws `InfeasibleError` where it proves that no state is feasible. */
 export async function autoMarginals(
@@ -59,10 +62,14 @@ export async function autoMarginals(
 async function solveComponents({ graph, weights }: WeightedGraph, request: AutoRequest): Promise<AutoMarginals> {
   const { wanted, expectations, signal, onProgress, tolerance, executor, seed = 0 } = request;
   onProgress?.({ phase: "solving exactly" });
-  const { slots, features, logPartition, unsolved } = new ExactSolver().marginals(graph, weights, {
-    expectations,
-    signal,
-  });
+  const { slots, features, logPartition, unsolved } = new ExactSolver({ budget: exactBudget(graph) }).marginals(
+    graph,
+    weights,
+    {
+      expectations,
+      signal,
+    },
+  );
   const standardErrors = new Float64Array(slots.length);
   const size = (part: Part): number => part.variables.length + part.features.length;
   const isWanted = (part: Part): boolean => !wanted || part.variables.some((variable) => wanted[variable]);
@@ -80,7 +87,7 @@ async function solveComponents({ graph, weights }: WeightedGraph, request: AutoR
   let converged = true;
   for (const [index, part] of parts.entries()) {
     const piece = subgraph(graph, weights, part.variables, part.features);
-    const found = await sampleMarginals(piece.graph, piece.weights, {
+    const sampled = await sampleMarginals(piece.graph, piece.weights, {
       seed: seed + index * 2 ** 32,
       budget: Math.max(0, budget * (0.5 / (parts.length - index) + (0.5 * size(part)) / sizeLeft)),
       wanted: wanted && Uint8Array.from(part.variables, (variable) => wanted[variable]),
@@ -93,19 +100,41 @@ async function solveComponents({ graph, weights }: WeightedGraph, request: AutoR
       signal,
       executor,
     });
+    // Once one component has failed the answer is unconverged anyway, so the time is spent at most once in vain.
+    const found: PartAnswer = (converged && !sampled.converged && lastResort(piece, request)) || sampled;
     for (let slot = 0; slot < piece.slots.length; slot++) {
       slots[piece.slots[slot]] = found.slots[slot];
       standardErrors[piece.slots[slot]] = found.standardErrors[slot];
     }
     if (features)
       for (const [feature, value] of found.features?.entries() ?? []) features[part.features[feature]] = value;
-    budget -= found.work;
+    budget -= sampled.work;
     sizeLeft -= size(part);
     converged &&= found.converged;
-    note(found.method, part);
+    if (found.method !== "exact") note(found.method, part);
   }
   const methods = withExact(graph, [...uses.values()]);
   return { slots, features, standardErrors, converged, methods, ...(unsolved.length === 0 && { logPartition }) };
+}
+
+/**
+ * The table cells that one component may take. A long, thin component is worth many, since chains mix slowly along it;
+ * a small one is soon sampled, the more so when there are many to get through.
+ */
+function exactBudget(graph: FactorGraph): number {
+  const { count, ofVariable } = components(graph);
+  const slots = new Int32Array(count);
+  for (let slot = 0; slot < graph.slotVariable.length; slot++) slots[ofVariable[graph.slotVariable[slot]]]++;
+  const largest = slots.reduce((most, size) => Math.max(most, size), 0);
+  const large = slots.reduce((sum, size) => sum + Number(size > 32), 0);
+  return Math.min(2 ** 24, Math.max(2 ** 18, 2 ** 22 / Math.sqrt(1 + large), 2 ** 11 * largest));
+}
+
+/** Exact inference with its whole budget, for a component that has defeated the samplers. */
+function lastResort({ graph, weights }: WeightedGraph, { expectations, signal }: AutoRequest): PartAnswer | undefined {
+  const { slots, features, unsolved } = new ExactSolver().marginals(graph, weights, { expectations, signal });
+  const standardErrors = new Float64Array(slots.length);
+  return unsolved.length > 0 ? undefined : { slots, features, standardErrors, converged: true, method: "exact" };
 }
 
 /** Whatever no other method took was solved exactly. */

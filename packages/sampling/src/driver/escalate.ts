@@ -6,9 +6,9 @@
 // up as a chain that will not join the others.
 
 import { type Assignment, Random, valueCount } from "@markov-logic/graph";
+import { reservedBy } from "../kernels/gibbs.js";
 import type { Plan } from "../kernels/kernel.js";
 import { findRegions, type Region } from "../moves/mode-jump.js";
-import { reservedBy } from "../reduce/partitions.js";
 import { Chains, type Goal, type Outcome } from "./chains.js";
 import type { Rounds } from "./job.js";
 import { dispersedStarts } from "./starts.js";
@@ -126,7 +126,7 @@ class Escalation {
   }
 
   private regions(): Region[][] {
-    return findRegions(this.plain.graph, this.positions, reservedBy(this.plain.graph, this.plain.partitions));
+    return findRegions(this.plain.graph, this.positions, reservedBy(this.plain));
   }
 
   private moving(jumps: Region[][]): Plan {

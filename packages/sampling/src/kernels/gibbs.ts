@@ -2,6 +2,7 @@
 // part leaves the target invariant, and how often it runs never depends on the state.
 
 import type { Assignment, FlipState, Random } from "@markov-logic/graph";
+import { alternatingPath } from "../moves/alternating-path.js";
 import { cascade } from "../moves/cascade.js";
 import { modeJump } from "../moves/mode-jump.js";
 import { regroup } from "../moves/regroup.js";
@@ -9,14 +10,14 @@ import { sweeper } from "../moves/sweep.js";
 import { type Move, Walker } from "../moves/walker.js";
 import { wolff } from "../moves/wolff.js";
 import { worm } from "../moves/worm.js";
-import { reservedBy } from "../reduce/partitions.js";
 import type { Kernel, MoveRecord, Plan, Report, Tally, Tuning } from "./kernel.js";
 
 export class GibbsKernel implements Kernel {
   /** One entry for each move, jumps first. */
   rates: readonly number[] = [];
   private readonly sweep: (random: Random, tally: Tally) => void;
-  private readonly regroups: Move[];
+  /** The moves that stand in for the sweep on reserved variables. */
+  private readonly blocks: Move[];
   private readonly moves: Move[];
   private records: MoveRecord[] = [];
 
@@ -24,13 +25,14 @@ export class GibbsKernel implements Kernel {
     plan: Plan,
     readonly walker: Walker = Walker.on(plan),
   ) {
-    const { graph, weights, partitions = [], jumps = [] } = plan;
-    walker.reserved.set(reservedBy(graph, partitions));
+    const { graph, weights, partitions = [], matching, jumps = [] } = plan;
+    walker.reserved.set(reservedBy(plan));
     this.sweep = sweeper(walker);
-    this.regroups = partitions.map((partition) => regroup(walker, partition, weights.slots));
+    this.blocks = partitions.map((partition) => regroup(walker, partition, weights.slots));
     this.moves = jumps.map((regions) => modeJump(walker, regions));
     if (plan.clusters && walker.state.couplings.partner.length > 0) this.moves.push(wolff(walker));
-    if (plan.repairs && graph.hard.includes(1)) this.moves.push(worm(walker), cascade(walker));
+    if (matching) (matching.complete ? this.blocks : this.moves).push(alternatingPath(walker, matching, weights.slots));
+    if (plan.repairs && graph.hard.includes(1) && !matching?.complete) this.moves.push(worm(walker), cascade(walker));
     this.clearRecords();
   }
 
@@ -51,7 +53,7 @@ export class GibbsKernel implements Kernel {
       }
       record.work += state.work - before;
     }
-    for (const move of this.regroups) move.attempt(random);
+    for (const move of this.blocks) move.attempt(random);
     this.sweep(random, tally);
     return state;
   }
@@ -68,6 +70,14 @@ export class GibbsKernel implements Kernel {
     this.walker.state.work = 0;
     this.records = this.moves.map(({ limit }) => ({ tries: 0, moved: 0, work: 0, limit }));
   }
+}
+
+/** 1 for each variable that the sweep leaves to a move of its own. */
+export function reservedBy({ graph, partitions = [], matching }: Plan): Uint8Array {
+  const reserved = new Uint8Array(graph.variableCount);
+  for (const { pairs } of partitions) for (const slot of pairs) if (slot >= 0) reserved[graph.slotVariable[slot]] = 1;
+  if (matching?.complete) for (const row of matching.rows) reserved[row] = 1;
+  return reserved;
 }
 
 /** Gives the move that changes most for its work four times the work of the sweeps, and the others less. */

@@ -2,6 +2,7 @@
 
 import type { Assignment, FlipState, Random, WeightedGraph } from "@markov-logic/graph";
 import type { Region } from "../moves/mode-jump.js";
+import type { Matching } from "../reduce/matchings.js";
 import type { Partition } from "../reduce/partitions.js";
 
 /** A sampler for one graph, as plain data that can cross to a worker. */
@@ -9,6 +10,7 @@ export interface Plan extends WeightedGraph {
   readonly kernel: "gibbs" | "mcsat" | "tempering";
   /** Equivalence relations whose hard features were taken out of the graph, since their own move keeps them. */
   readonly partitions?: readonly Partition[];
+  readonly matching?: Matching;
   /** Whether to add the moves that cross hard features. */
   readonly repairs?: boolean;
   /** Whether to add cluster moves. */

@@ -21,6 +21,8 @@ export function regroup(walker: Walker, { size, pairs }: Partition, pull: Float6
   const bonded = new Float64Array(size);
   const inGroup = new Uint8Array(size);
   const group: number[] = [];
+  /** With no features, gains do not depend on the state, and a group need not leave its class to look around. */
+  const coupled = state.graph.featureCount > 0;
   const bond = (slot: number, strength: number): number => strength * Math.max(0, pull[slot] - pull[slot - 1]);
 
   const gather = (record: number, strength: number, random: Random): void => {
@@ -76,9 +78,10 @@ export function regroup(walker: Walker, { size, pairs }: Partition, pull: Float6
     state.work += 100 + size * (10 + 4 * group.length);
     members[home] -= group.length;
     walker.begin();
-    link(home, 0);
+    if (coupled) link(home, 0);
     const target = choose(members[home] === 0 ? home : members.indexOf(0), strength, random);
-    link(target, 1);
+    if (!coupled && target !== home) link(home, 0);
+    if (coupled || target !== home) link(target, 1);
     const moved = target !== home && walker.settle(merits[home] - merits[target], random);
     members[moved ? target : home] += group.length;
     for (const member of group) {

@@ -46,13 +46,6 @@ export function extractPartitions({ graph, weights }: WeightedGraph): WeightedGr
   return { graph: kept.graph, weights: kept.weights, partitions };
 }
 
-/** 1 for each variable that is a pair of one of the relations. */
-export function reservedBy(graph: FactorGraph, partitions: readonly Partition[] = []): Uint8Array {
-  const reserved = new Uint8Array(graph.variableCount);
-  for (const { pairs } of partitions) for (const slot of pairs) if (slot >= 0) reserved[graph.slotVariable[slot]] = 1;
-  return reserved;
-}
-
 /** The ends of the third side of a triangle, if the two given meet in one record. */
 function thirdSide(one: Ends, other: Ends): Ends | undefined {
   const loose = [...one.filter((end) => !other.includes(end)), ...other.filter((end) => !one.includes(end))];

@@ -11,6 +11,7 @@ import {
 import type { Readout } from "../driver/chains.js";
 import type { Plan } from "../kernels/kernel.js";
 import { collapse } from "./collapse.js";
+import { findMatching } from "./matchings.js";
 import { extractPartitions } from "./partitions.js";
 
 /** What to sample, and how to read the original graph's probabilities from it. */
@@ -53,9 +54,12 @@ export function through(rewriting: Rewriting, { target, readout }: Reduced): Red
 export function reduce(source: WeightedGraph, sumOut: boolean, merges = 0): Reduced {
   const finish = (last: WeightedGraph): Reduced => {
     const collapsed = sumOut ? collapse(last) : undefined;
-    if (collapsed === undefined) return unreduced(last);
-    const { readout, ...target } = collapsed;
-    return { target, readout };
+    const { graph, weights } = collapsed ?? last;
+    const matching = graph.hard.includes(1) ? findMatching(graph) : undefined;
+    return {
+      target: { graph, weights, joints: collapsed?.joints, matching },
+      readout: (collapsed ?? unreduced(last)).readout,
+    };
   };
   if (!source.graph.hard.includes(1)) return finish(source);
   const tied = merges < MAX_MERGES ? mergeEquivalents(source) : undefined;

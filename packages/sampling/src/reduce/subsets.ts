@@ -1,0 +1,48 @@
+// Exact marginals of a small equivalence relation with a weight on each pair, by dynamic programming over subsets
+// (Kohonen and Corander's subset convolution): the first record of a set lies in some class, and the rest is a smaller set.
+
+import type { WeightedGraph } from "@markov-logic/graph";
+import type { Partition } from "./partitions.js";
+
+/** The work is 3 to this power, halved. */
+const MAX_RECORDS = 18;
+
+/** The probability of each slot, or undefined if the graph holds more than the relation or the relation is too large. */
+export function sumOverSubsets(
+  { graph, weights }: WeightedGraph,
+  { size, pairs }: Partition,
+): Float64Array | undefined {
+  const pairCount = pairs.reduce((count, slot) => count + Number(slot >= 0), 0) / 2;
+  if (size > MAX_RECORDS || graph.featureCount > 0 || pairCount < graph.variableCount) return undefined;
+  const all = (1 << size) - 1;
+  const lowest = (set: number): number => 31 - Math.clz32(set & -set);
+  const pull = Float64Array.from(pairs, (slot) =>
+    slot < 0 ? -Infinity : weights.slots[slot] - weights.slots[slot - 1],
+  );
+  const logs = new Float64Array(all + 1);
+  for (let set = 1; set <= all; set++) {
+    logs[set] = logs[set & (set - 1)];
+    for (let rest = set & (set - 1); rest > 0; rest &= rest - 1) logs[set] += pull[lowest(set) * size + lowest(rest)];
+  }
+  const asClass = logs.map(Math.exp);
+  const asPartitions = new Float64Array(all + 1).fill(1, 0, 1);
+  for (let set = 1; set <= all; set++) {
+    const rest = set & (set - 1);
+    let total = asClass[set];
+    for (let left = rest; left > 0; left = (left - 1) & rest) total += asClass[set ^ left] * asPartitions[left];
+    asPartitions[set] = total;
+  }
+  // All records apart weigh 1, so only overflow can do harm.
+  if (!Number.isFinite(asPartitions[all])) return undefined;
+
+  const slots = new Float64Array(graph.slotVariable.length);
+  for (let set = 1; set <= all; set++) {
+    const chance = (asClass[set] * asPartitions[all ^ set]) / asPartitions[all];
+    for (let ones = set; ones > 0 && chance > 0; ones &= ones - 1) {
+      for (let others = ones & (ones - 1); others > 0; others &= others - 1)
+        slots[pairs[lowest(ones) * size + lowest(others)]] += chance;
+    }
+  }
+  for (let slot = 0; slot < slots.length; slot += 2) slots[slot] = 1 - slots[slot + 1];
+  return slots;
+}
