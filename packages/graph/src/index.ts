@@ -20,6 +20,7 @@ export * from "./networks/cliques.js";
 export * from "./networks/markov-network.js";
 export * from "./networks/undirected-graph.js";
 export * from "./occurrences.js";
+export * from "./partitions.js";
 export * from "./propagation.js";
 export * from "./random.js";
 export * from "./restriction.js";

@@ -31,6 +31,9 @@ export interface Outcome {
 
 /** Chains have met when no slot's mean over the latest window differs by more than this between any two. */
 const MET = 0.25;
+/** Moves of many variables keep chains from coalescing, so after a while their noise has to be allowed for. */
+const MET_LATE = 0.45;
+const LATE = 32;
 const BATCHES = 4;
 /** The work of a round, after which progress is reported. */
 const ROUND_WORK = 2e8;
@@ -102,7 +105,7 @@ export class Chains {
       this.memory += window;
       // A state needs time to travel the ladder, and the rates of moves need a second measurement.
       const least = tempered ? Math.max(64, 8 * this.tuning.ladder.length) : this.tuning.rates.length > 0 ? 8 : 0;
-      this.met = this.memory >= least && widestGap(this.positions()) <= MET;
+      this.met = this.memory >= least && widestGap(this.positions()) <= (this.memory < LATE ? MET : MET_LATE);
       this.goal.onProgress?.({ phase: "warming up", detail: `${this.memory} sweeps` });
     } while (
       !this.met &&

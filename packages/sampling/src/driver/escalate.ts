@@ -27,6 +27,8 @@ interface Contender {
 
 /** Plain Gibbs is trusted if its chains meet within this many sweeps. */
 const PLAIN_SWEEPS = 100;
+/** The same for partitions and matchings, whose chains never coalesce and so meet only on average. */
+const BLOCKED_SWEEPS = 2000;
 /** The sweeps that a fresh start gets to fall into its own mode, before any jump may pull it out. */
 const SCOUTING_SWEEPS = 12;
 const JUMPING_ATTEMPTS = 2;
@@ -72,7 +74,7 @@ class Escalation {
   ) {}
 
   *run(): Rounds<Run> {
-    const scouts = yield* this.scout(PLAIN_SWEEPS);
+    const scouts = yield* this.scout(reservedBy(this.plain).includes(1) ? BLOCKED_SWEEPS : PLAIN_SWEEPS);
     if (this.feasible === 0) return { ...(yield* guess(scouts)), method: "gibbs", work: this.spent };
     // Copies of a few hard-won starts would agree for no good reason, unless the hard features can melt.
     const dispersed = this.feasible >= 0.5;
@@ -86,7 +88,7 @@ class Escalation {
       yield* this.enter("tempering", chains);
     }
     const unproven = this.contenders.length === 0 && !dispersed;
-    if (this.contenders.length === 0) yield* this.enter(last === scouts ? "gibbs" : "gibbs with cluster moves", last);
+    if (this.contenders.length === 0) yield* this.enter("gibbs", scouts);
     // Chains that are stuck gain little from more of the same, unless they are tempered.
     yield* this.race(
       ({ outcome, method }) => outcome.workLeft < Infinity || method === "tempering" || this.spent < this.budget / 4,
@@ -146,10 +148,9 @@ class Escalation {
       const scouts = yield* this.scout(SCOUTING_SWEEPS);
       chains = this.open(this.moving(jumps), (this.feasible > 0 ? scouts : first).ends());
       yield* chains.warmUp(Infinity, this.budget / 40);
-      if (!chains.met) continue;
-      yield* this.enter("gibbs with cluster moves", chains);
-      break;
+      if (chains.met) break;
     }
+    if (chains !== first) yield* this.enter("gibbs with cluster moves", chains);
     return chains;
   }
 

@@ -6,6 +6,7 @@ import {
   type Assignment,
   type FactorGraph,
   innerGate,
+  makeTransitive,
   type Random,
   type StopSignal,
   valueCount,
@@ -14,7 +15,6 @@ import {
 import { GibbsKernel } from "../kernels/gibbs.js";
 import type { Plan, Tally } from "../kernels/kernel.js";
 import { emptyTally } from "../kernels/tally.js";
-import { makeTransitive } from "../moves/regroup.js";
 import { climb, moveTo, repair } from "./feasible.js";
 
 const MAX_UNIFORM_STARTS = 12;

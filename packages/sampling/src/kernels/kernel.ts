@@ -1,9 +1,8 @@
 // What the driver asks of a sampler, and the plain data that pass between them.
 
-import type { Assignment, FlipState, Random, WeightedGraph } from "@markov-logic/graph";
+import type { Assignment, FlipState, Partition, Random, WeightedGraph } from "@markov-logic/graph";
 import type { Region } from "../moves/mode-jump.js";
 import type { Matching } from "../reduce/matchings.js";
-import type { Partition } from "../reduce/partitions.js";
 
 /** A sampler for one graph, as plain data that can cross to a worker. */
 export interface Plan extends WeightedGraph {

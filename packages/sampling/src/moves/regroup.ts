@@ -5,8 +5,7 @@
 // The destination is drawn by the summed gains of single pairs. That is exact when no feature reads two pairs, and the
 // test corrects it otherwise.
 
-import type { Assignment, FactorGraph, Random } from "@markov-logic/graph";
-import type { Partition } from "../reduce/partitions.js";
+import type { Partition, Random } from "@markov-logic/graph";
 import { draw, type Move, type Walker } from "./walker.js";
 
 /** One attempt visits every record. `pull` is each slot's own weight, from which bonds are made. */
@@ -107,19 +106,4 @@ export function regroup(walker: Walker, { size, pairs }: Partition, pull: Float6
     return moved;
   };
   return { limit: 1, attempt };
-}
-
-/** Makes the pairs of `assignment` an equivalence: each record joins the first class whose founder it is paired with. */
-export function makeTransitive(graph: FactorGraph, { size, pairs }: Partition, assignment: Assignment): void {
-  const classes: number[][] = [];
-  for (let record = 0; record < size; record++) {
-    const row = pairs.subarray(record * size, (record + 1) * size);
-    const home = classes.find(
-      (others) => others.every((other) => row[other] >= 0) && assignment[graph.slotVariable[row[others[0]]]] === 1,
-    );
-    for (let other = 0; other < record; other++) if (row[other] >= 0) assignment[graph.slotVariable[row[other]]] = 0;
-    for (const other of home ?? []) assignment[graph.slotVariable[row[other]]] = 1;
-    if (home) home.push(record);
-    else classes.push([record]);
-  }
 }

@@ -2,6 +2,7 @@
 
 import {
   condition,
+  extractPartitions,
   mergeEquivalents,
   mergeExclusive,
   type Rewriting,
@@ -12,7 +13,6 @@ import type { Readout } from "../driver/chains.js";
 import type { Plan } from "../kernels/kernel.js";
 import { collapse } from "./collapse.js";
 import { findMatching } from "./matchings.js";
-import { extractPartitions } from "./partitions.js";
 
 /** What to sample, and how to read the original graph's probabilities from it. */
 export interface Reduced {

@@ -1,8 +1,7 @@
 // Exact marginals of a small equivalence relation with a weight on each pair, by dynamic programming over subsets
 // (Kohonen and Corander's subset convolution): the first record of a set lies in some class, and the rest is a smaller set.
 
-import type { WeightedGraph } from "@markov-logic/graph";
-import type { Partition } from "./partitions.js";
+import type { Partition, WeightedGraph } from "@markov-logic/graph";
 
 /** The work is 3 to this power, halved. */
 const MAX_RECORDS = 18;

@@ -4,7 +4,8 @@
 // The recovery is a guess that is then checked in full: a relation is reported only if the features taken out allow
 // exactly the partitions of its records.
 
-import { type FactorGraph, subgraph, type WeightedGraph } from "@markov-logic/graph";
+import { subgraph } from "./components.js";
+import type { Assignment, FactorGraph, WeightedGraph } from "./factor-graph.js";
 import { type Forbidden, forbiddenStates } from "./forbidden.js";
 
 /** An equivalence relation over `size` records. */
@@ -44,6 +45,21 @@ export function extractPartitions({ graph, weights }: WeightedGraph): WeightedGr
   const rest = Int32Array.from(implied.keys()).filter((feature) => !implied[feature]);
   const kept = subgraph(graph, weights, Int32Array.from(tried.keys()), rest);
   return { graph: kept.graph, weights: kept.weights, partitions };
+}
+
+/** Makes the pairs of `assignment` an equivalence: each record joins the first class whose founder it is paired with. */
+export function makeTransitive(graph: FactorGraph, { size, pairs }: Partition, assignment: Assignment): void {
+  const classes: number[][] = [];
+  for (let record = 0; record < size; record++) {
+    const row = pairs.subarray(record * size, (record + 1) * size);
+    const home = classes.find(
+      (others) => others.every((other) => row[other] >= 0) && assignment[graph.slotVariable[row[others[0]]]] === 1,
+    );
+    for (let other = 0; other < record; other++) if (row[other] >= 0) assignment[graph.slotVariable[row[other]]] = 0;
+    for (const other of home ?? []) assignment[graph.slotVariable[row[other]]] = 1;
+    if (home) home.push(record);
+    else classes.push([record]);
+  }
 }
 
 /** The ends of the third side of a triangle, if the two given meet in one record. */

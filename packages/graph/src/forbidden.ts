@@ -1,7 +1,9 @@
 // What the hard features forbid among two or three Boolean variables, found by evaluation so that it does not matter
 // how the formulas were written or split.
 
-import { type FactorGraph, featureScopes, gateHolds, valueCount } from "@markov-logic/graph";
+import { gateHolds } from "./evaluate.js";
+import { type FactorGraph, valueCount } from "./factor-graph.js";
+import { featureScopes } from "./occurrences.js";
 
 export interface Forbidden {
   /** In ascending order. */
