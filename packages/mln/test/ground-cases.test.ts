@@ -50,6 +50,14 @@ describe("which atoms are unknown", () => {
     expect([0, 1, 2].map((slot) => network.atoms.text(slot))).toEqual(["!Role(1,2,_)", "Role(1,2,A0)", "Role(1,2,A1)"]);
   });
 
+  test("a decided atom cites what decides it", () => {
+    const network = ground(...read(ROLES, "Cand(1, 2)\nCand(1, 1)\nRole(1, 2, A0)"), { query: ["Role"] });
+    const reasons = (...args) => network.reasons("Role", args).map(({ text }) => text);
+    expect(reasons("1", "2", "A1")).toEqual(["Role(1, 2, A0)"]);
+    expect(reasons("2", "1", "A1")).toEqual(["!Role(2,1,A1)", "!Cand(2,1)"]);
+    expect([reasons("1", "1", "A0"), reasons("9", "1", "A0")]).toEqual([[], []]);
+  });
+
   test("a table adds no constant to a type, and a query does", () => {
     const [model, evidence] = read("P(thing)\n1 P(+x=A)\n2 P(+x=B)", "?P(A)");
     const asked = (query) => ground(model, evidence, { query }).answers();

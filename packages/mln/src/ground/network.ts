@@ -6,6 +6,7 @@ import { AtomIndex } from "./atom-index.js";
 import type { Compiler } from "./compiler.js";
 import type { Program } from "./program.js";
 import { type GroundFormula, groundFormulas } from "./provenance.js";
+import { type CitedFact, reasonsFor } from "./reasons.js";
 import { ViolationFinder, type Violations } from "./violated.js";
 
 /** A ground network. It shares its grounder's memory, so it is valid until that grounder moves on to another world. */
@@ -67,6 +68,16 @@ export class GroundNetwork {
     return this.program.emitters
       .filter(({ branch }) => branch.predicates.includes(name))
       .flatMap((emitter) => groundFormulas(emitter, workspace, atom));
+  }
+
+  /** The facts and hard limits that decide an atom. There are none for one that is unknown or outside its types. */
+  reasons(name: string, args: readonly string[]): CitedFact[] {
+    const { workspace } = this.compiler;
+    if (this.atoms.literal(name, args) >= 0) return [];
+    const predicate = workspace.atomsOf(name);
+    const ids = Int32Array.from(args, (arg) => workspace.world.symbols.find(arg));
+    const typed = predicate.declaration.types.every((type, i) => workspace.world.domain(type).position(ids[i]) >= 0);
+    return typed ? reasonsFor(predicate, ids, workspace) : [];
   }
 
   /** The undecided groundings of one rule, by its index. A hard rule that only limits which atoms exist has none. */
