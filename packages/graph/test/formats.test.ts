@@ -147,9 +147,11 @@ test("a WCNF cost mirrors each state's score", () => {
         .trim()
         .split("\n")
         .map((line) => line.split(" "));
-      const ceiling = Number(lines.pop()[3]);
+      const ceiling = Number(lines.shift()[3]);
+      const [, , , count, top] = lines.shift();
+      expect(lines).toHaveLength(Number(count));
       const clauses = lines.map(([cost, ...rest]) => ({
-        cost: cost === "h" ? Infinity : Number(cost),
+        cost: cost === top ? Infinity : Number(cost),
         literals: rest.slice(0, -1).map(Number),
       }));
       for (const state of assignments(graph)) {

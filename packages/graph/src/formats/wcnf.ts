@@ -1,4 +1,4 @@
-// Weighted MaxSAT in the format of the MaxSAT Evaluations since 2022. A gate gets a variable defined equal to it (Tseitin),
+// Weighted MaxSAT in the DIMACS format. A gate gets a variable defined equal to it (Tseitin),
 // by a unary counter where it is not a clause, so every state has one extension and its cost mirrors its score.
 
 import { type FactorGraph, innerGate, valueCount, type WeightedGraph } from "../factor-graph.js";
@@ -16,12 +16,15 @@ const YES = Infinity;
 const NO = -Infinity;
 
 class Encoder {
-  readonly lines: string[] = [];
+  readonly hardClauses: string[] = [];
+  readonly softLines: string[] = [];
+  /** The cost that marks a clause as hard: more than all soft ones together. */
+  top = 1n;
   /** The DIMACS literal of each slot. */
   readonly slots: number[] = [];
   /** The score of a state that costs nothing. */
   ceiling = 0;
-  private variableCount = 0;
+  variableCount = 0;
   private readonly graph: FactorGraph;
   private readonly scale: number;
 
@@ -36,7 +39,7 @@ class Encoder {
   }
 
   hard(literals: number[]): void {
-    if (!literals.includes(YES)) this.lines.push(`${["h", ...literals.filter((x) => x !== NO), 0].join(" ")}\n`);
+    if (!literals.includes(YES)) this.hardClauses.push([...literals.filter((x) => x !== NO), 0].join(" "));
   }
 
   /** Makes the disjunction of `literals` earn `weight`. */
@@ -46,7 +49,9 @@ class Encoder {
     if (clause.length === 0) return;
     this.ceiling += Math.abs(weight);
     const cost = BigInt(Math.round(Math.abs(weight) * this.scale));
-    if (cost > 0 && !clause.includes(YES)) this.lines.push(`${cost} ${clause.join(" ")} 0\n`);
+    if (cost === 0n || clause.includes(YES)) return;
+    this.softLines.push(`${cost} ${clause.join(" ")} 0\n`);
+    this.top += cost;
   }
 
   /** Literals whose disjunction is the gate. */
@@ -85,7 +90,7 @@ class Encoder {
 
 /**
  * A MaxSAT instance with the same best states, in pieces. The graph's variables come first: one MaxSAT variable for a
- * Boolean, and one for each value of any other. The last line, a comment, turns a cost back into a score.
+ * Boolean, and one for each value of any other. The comment before the header turns a cost back into a score.
  */
 export function* writeWcnf(
   { graph, weights }: WeightedGraph,
@@ -104,12 +109,14 @@ export function* writeWcnf(
     const best = own.reduce((a, b) => Math.max(a, b));
     encoder.ceiling += best;
     for (const [value, weight] of own.entries()) encoder.soft([literals[value]], weight - best);
-    yield* encoder.lines.splice(0);
   }
   for (let f = 0; f < graph.featureCount; f++) {
     if (graph.hard[f]) encoder.hard(encoder.disjuncts(f));
     else encoder.soft(encoder.disjuncts(f), weights.features[f]);
-    yield* encoder.lines.splice(0);
   }
   yield `c score = ${encoder.ceiling + weights.offset} - cost / ${scale}\n`;
+  const { variableCount, hardClauses, softLines, top } = encoder;
+  yield `p wcnf ${variableCount} ${hardClauses.length + softLines.length} ${top}\n`;
+  for (const clause of hardClauses) yield `${top} ${clause}\n`;
+  yield* softLines;
 }

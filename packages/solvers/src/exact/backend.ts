@@ -18,11 +18,13 @@ export const exact: Backend<MarginalSolver & MapSolver> = {
     const solverFor = (budget?: number): ExactSolver => (budget === undefined ? usual : new ExactSolver({ budget }));
     return {
       marginals(request = {}) {
+        request.onProgress?.({ phase: "solving exactly" });
         const answer = solverFor(request.budget).marginals(graph, request.weights ?? weights, request);
         requireSolved(answer);
         return { slots: answer.slots, features: answer.features, logPartition: answer.logPartition, converged: true };
       },
       map(request = {}) {
+        request.onProgress?.({ phase: "solving exactly" });
         const answer = solverFor(request.budget).map(graph, request.weights ?? weights, request);
         requireSolved(answer);
         return {
