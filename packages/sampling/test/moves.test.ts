@@ -1,0 +1,137 @@
+// Each move is checked alone: started from exact draws, it must leave the whole joint distribution as it was.
+
+import { enumerate, factorGraphs } from "@markov-logic/backend-kit";
+import { extractPartitions, FactorGraphBuilder, isFeasible, not, Random, score, valueCount } from "@markov-logic/graph";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { moveTo } from "../src/driver/feasible.js";
+import { alternatingPath } from "../src/moves/alternating-path.js";
+import { cascade } from "../src/moves/cascade.js";
+import { modeJump } from "../src/moves/mode-jump.js";
+import { regroup } from "../src/moves/regroup.js";
+import { draw, Walker } from "../src/moves/walker.js";
+import { wolff } from "../src/moves/wolff.js";
+import { worm } from "../src/moves/worm.js";
+import { findMatching } from "../src/reduce/matchings.js";
+import { lattice } from "./models.js";
+
+const BETA = 0.7;
+
+function feasibleStates(graph) {
+  let states = [new Int32Array(graph.variableCount)];
+  for (let variable = 0; variable < graph.variableCount; variable++) {
+    states = states.flatMap((state) =>
+      Array.from({ length: valueCount(graph, variable) }, (_, value) => state.with(variable, value)),
+    );
+  }
+  return states.filter((state) => isFeasible(graph, state));
+}
+
+/** Returns the share of draws that the move changed. `moved` is the graph that the move sees, if that is another. */
+function expectInvariant({ graph, weights }, makeMove, draws, moved = { graph, weights }) {
+  const states = feasibleStates(graph);
+  const place = new Map(states.map((state, at) => [state.join(), at]));
+  const odds = states.map((state) => Math.exp(BETA * score(graph, weights, state)));
+  const total = odds.reduce((sum, odd) => sum + odd);
+  const walker = Walker.on(moved);
+  walker.beta = BETA;
+  const move = makeMove(walker);
+  const random = Random.seeded(1);
+  const [net, traffic] = [states.map(() => 0), states.map(() => 0)];
+  for (let left = draws; left > 0; left--) {
+    const from = draw(odds, 0, odds.length, total, random);
+    moveTo(walker, states[from]);
+    move.attempt(random);
+    const to = place.get(walker.state.assignment().join());
+    if (to === undefined) throw new Error("the move left the feasible states");
+    if (to === from) continue;
+    net[from]--;
+    net[to]++;
+    traffic[from]++;
+    traffic[to]++;
+  }
+  // Arrivals and departures are equally likely, so their difference has the variance of their sum.
+  expect(Math.max(...net.map((flow, at) => Math.abs(flow) / Math.sqrt(1 + traffic[at])))).toBeLessThan(5);
+  return traffic.reduce((sum, count) => sum + count) / 2 / draws;
+}
+
+/** Rows that compete for columns; the first `required` columns must be taken. */
+function assignment(rows, columns, required, coupling) {
+  const builder = new FactorGraphBuilder();
+  const random = Random.seeded(2);
+  const cells = Array.from({ length: rows }, () => builder.addVariable(columns));
+  for (let column = 0; column < columns; column++) {
+    const takers = cells.map((row) => builder.is(row, column));
+    builder.addHard(builder.gate(takers, Number(column < required), 1));
+    for (const taker of takers) builder.addFeature(taker, 1.5 * random.normal());
+  }
+  if (coupling !== 0) builder.addFeature(builder.and([builder.is(0, 1), builder.is(1, 2)]), coupling);
+  return builder.build();
+}
+
+/** An equivalence over five records, of which the first two are never together. */
+function equivalence(coupling) {
+  const builder = new FactorGraphBuilder();
+  const random = Random.seeded(3);
+  const records = [0, 1, 2, 3, 4];
+  const table = records.map((a) =>
+    records.slice(0, a).map(() => (a === 1 ? builder.or([]) : builder.is(builder.addVariable()))),
+  );
+  const same = (a, b) => table[Math.max(a, b)][Math.min(a, b)];
+  for (const pair of table.flat()) builder.addFeature(pair, 0.5 + random.normal());
+  for (const a of records) {
+    for (const b of records) {
+      for (const c of records)
+        if (new Set([a, b, c]).size === 3) builder.addHard(builder.or([not(same(a, b)), not(same(b, c)), same(a, c)]));
+    }
+  }
+  if (coupling !== 0) builder.addFeature(builder.and([same(2, 3), same(2, 4)]), coupling);
+  return builder.build();
+}
+
+test.each([worm, cascade, wolff])("%o keeps the distribution of any graph", (move) => {
+  fc.assert(
+    fc.property(factorGraphs({ maxVariables: 4 }), (model) => {
+      fc.pre(enumerate(model.graph, model.weights).feasible);
+      expectInvariant(model, move, 2000);
+    }),
+    { numRuns: 25 },
+  );
+});
+
+test.each([worm, cascade])("%o crosses between matchings and between partitions", (move) => {
+  for (const model of [assignment(3, 3, 3, 1), equivalence(1)])
+    expect(expectInvariant(model, move, 30_000)).toBeGreaterThan(0.01);
+});
+
+test.each([2, 3])("cluster moves keep a lattice of %i values", (values) => {
+  expect(expectInvariant(lattice(2, 1.5, 0.4, values), wolff, 30_000)).toBeGreaterThan(0.2);
+});
+
+test("mode jumps keep the distribution, however wrong the modes", () => {
+  const modes = [0.1, 0.6, 0.9].map((p) => Float64Array.of(p, 1 - p, p, 1 - p, 0.3, 0.7));
+  const jump = (walker) => modeJump(walker, [{ variables: Int32Array.of(0, 1, 3), modes }]);
+  expect(expectInvariant(lattice(2, 1, 0.3), jump, 30_000)).toBeGreaterThan(0.1);
+});
+
+test.each([
+  [4, 4, 4, 0],
+  [3, 4, 0, 0],
+  [3, 4, 1, 2],
+])("alternating paths keep %i rows in %i columns, %i required, with coupling %d", (...shape) => {
+  const model = assignment(...shape);
+  const matching = findMatching(model.graph);
+  if (!matching?.complete) throw new Error("the matching was not recognised");
+  expect(
+    expectInvariant(model, (walker) => alternatingPath(walker, matching, model.weights.slots), 20_000),
+  ).toBeGreaterThan(0.1);
+});
+
+test.each([0, -2])("regrouping keeps an equivalence with a missing pair and coupling %d", (coupling) => {
+  const model = equivalence(coupling);
+  const rest = extractPartitions(model);
+  expect(rest.partitions.map(({ size }) => size)).toEqual([5]);
+  expect(rest.graph.hard.includes(1)).toBe(false);
+  const move = (walker) => regroup(walker, rest.partitions[0], rest.weights.slots);
+  expect(expectInvariant(model, move, 20_000, rest)).toBeGreaterThan(0.3);
+});

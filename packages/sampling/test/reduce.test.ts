@@ -1,0 +1,116 @@
+import { enumerate, factorGraphs } from "@markov-logic/backend-kit";
+import { extractPartitions, FactorGraphBuilder, not, Random } from "@markov-logic/graph";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { emptyTally } from "../src/kernels/tally.js";
+import { collapse } from "../src/reduce/collapse.js";
+import { countExactly } from "../src/reduce/counting.js";
+import { projection } from "../src/reduce/tables.js";
+
+function expectClose(found, truth) {
+  expect(found).toHaveLength(truth.length);
+  expect(Math.max(0, ...truth.map((p, at) => Math.abs(found[at] - p)))).toBeLessThan(1e-9);
+}
+
+/** The joint tables of some sets of variables, by enumerating with each joint value clamped. */
+function exactJoints({ graph, weights }, joints) {
+  const { logPartition } = enumerate(graph, weights);
+  return Float64Array.from(
+    joints.flatMap((scope) => {
+      const values = scope.map((variable) => projection(graph, scope, [variable]));
+      return values[0].map((_, entry) => {
+        const clamp = new Int32Array(graph.variableCount).map(
+          (_, variable) => values[scope.indexOf(variable)]?.[entry] ?? -1,
+        );
+        return Math.exp(enumerate(graph, weights, clamp).logPartition - logPartition);
+      });
+    }),
+  );
+}
+
+/** Two classes whose members pull on each other, and optionally a variable hung on each pair of the first. */
+function communities(sizes, values, scatter, hung) {
+  const builder = new FactorGraphBuilder();
+  const random = Random.seeded(4);
+  const members = sizes.flatMap((size, group) =>
+    Array.from({ length: size }, () => ({ group, variable: builder.addVariable(values) })),
+  );
+  for (const [at, one] of members.entries()) {
+    builder.addFeature(builder.is(one.variable), 0.3 * one.group + scatter * random.normal());
+    for (const other of members.slice(0, at)) {
+      const both = [builder.is(one.variable), builder.is(other.variable)];
+      builder.addFeature(builder.and(both), one.group === other.group ? 0.4 : -0.7);
+      if (hung && one.group === 0) builder.addFeature(builder.or([...both, builder.is(builder.addVariable())]), 1);
+    }
+  }
+  builder.addHard(
+    builder.gate(
+      members.map(({ variable }) => builder.is(variable)),
+      1,
+      4,
+    ),
+  );
+  return builder.build();
+}
+
+function expectRecovered(model) {
+  const core = collapse(model);
+  if (core === undefined) return false;
+  const { slots } = enumerate(core.graph, core.weights);
+  const tally = { ...emptyTally(core), steps: 1, joints: exactJoints(core, core.joints) };
+  expectClose(core.readout(slots, tally, slots), enumerate(model.graph, model.weights).slots);
+  return core.joints.length > 0;
+}
+
+test("collapsing and recovering gives every marginal back", () => {
+  fc.assert(
+    fc.property(factorGraphs({ maxVariables: 9, maxFeatures: 9 }), (model) => {
+      fc.pre(enumerate(model.graph, model.weights).feasible);
+      expectRecovered(model);
+    }),
+  );
+  expect(expectRecovered(communities([3, 3], 2, 1, true))).toBe(true);
+});
+
+test("counting is exact whenever it answers", () => {
+  fc.assert(
+    fc.property(factorGraphs(), (model) => {
+      const truth = enumerate(model.graph, model.weights);
+      fc.pre(truth.feasible);
+      expectClose(countExactly(model, [])?.slots ?? truth.slots, truth.slots);
+    }),
+  );
+});
+
+test.each([
+  [[8, 7], 2],
+  [[4, 4], 3],
+])("counting solves classes of %j variables with %i values and weights of their own", (sizes, values) => {
+  const model = communities(sizes, values, 1, false);
+  expectClose(countExactly(model, [])?.slots, enumerate(model.graph, model.weights).slots);
+});
+
+test("counting gives joint tables within and across classes", () => {
+  const model = communities([3, 3], 3, 0, false);
+  const joints = [
+    [0, 1],
+    [2, 5],
+    [0, 2, 4],
+  ];
+  expectClose(countExactly(model, joints)?.joints, exactJoints(model, joints));
+});
+
+test("triangles with one constraint missing are not taken for an equivalence", () => {
+  const relation = (skipped) => {
+    const builder = new FactorGraphBuilder();
+    const table = [0, 1, 2, 3, 4].map((a) => Array.from({ length: a }, () => builder.is(builder.addVariable())));
+    table.forEach((row, a) => {
+      for (let b = 0; b < a; b++) {
+        for (let c = 0; c < b && `${a}${b}${c}` !== skipped; c++)
+          builder.addHard(not(builder.gate([row[b], row[c], table[b][c]], 2, 2)));
+      }
+    });
+    return extractPartitions(builder.build()).partitions.length;
+  };
+  expect([relation(""), relation("421")]).toEqual([1, 0]);
+});
