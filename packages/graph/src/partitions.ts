@@ -30,12 +30,15 @@ export function extractPartitions({ graph, weights }: WeightedGraph): WeightedGr
   const partitions: Partition[] = [];
   const implied = new Uint8Array(graph.featureCount);
   const tried = new Uint8Array(graph.variableCount);
-  let exclusions: Forbidden[] | undefined;
+  const exclusions = triangles.some(({ length }) => length > 0)
+    ? forbiddenStates(graph, 2).filter(({ mask }) => mask === NOT_BOTH)
+    : [];
+  const rivals = triangles.map((): Forbidden[] => []);
+  for (const exclusion of exclusions) for (const variable of exclusion.variables) rivals[variable].push(exclusion);
   for (let seed = 0; seed < graph.variableCount; seed++) {
     if (tried[seed] || triangles[seed].length === 0) continue;
-    const { ends, size } = recoverRecords(seed, triangles);
+    const { ends, size } = recoverRecords(seed, triangles, rivals);
     for (const variable of ends.keys()) tried[variable] = 1;
-    exclusions ??= forbiddenStates(graph, 2).filter(({ mask }) => mask === NOT_BOTH);
     const checked = size <= MAX_RECORDS ? check(graph, ends, size, triangles, exclusions) : undefined;
     if (checked === undefined) continue;
     partitions.push(checked.partition);
@@ -69,14 +72,19 @@ function thirdSide(one: Ends, other: Ends): Ends | undefined {
 }
 
 /** Gives two records to every variable that triangles connect to `seed`. */
-function recoverRecords(seed: number, triangles: readonly Forbidden[][]): { ends: Map<number, Ends>; size: number } {
+function recoverRecords(
+  seed: number,
+  triangles: readonly Forbidden[][],
+  rivals: readonly Forbidden[][],
+): { ends: Map<number, Ends>; size: number } {
   const ends = new Map<number, Ends>([[seed, [0, 1]]]);
   let size = 2;
   const others = (triangle: Forbidden, side: number): number[] => triangle.variables.filter((each) => each !== side);
   /** The end of `base` at which `side` meets it, as told by other sides that already have their records. */
   const meeting = (side: number, base: number, at: Ends): number | undefined => {
-    for (const triangle of triangles[side]) {
-      for (const known of others(triangle, side)) {
+    // Two pairs that meet, but whose third side is known to be false, exclude each other.
+    for (const constraint of [...triangles[side], ...rivals[side]]) {
+      for (const known of others(constraint, side)) {
         const shared = known === base ? undefined : ends.get(known)?.find((end) => at.includes(end));
         if (shared !== undefined) return shared;
       }

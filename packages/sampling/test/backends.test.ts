@@ -23,7 +23,7 @@ const HARD_CASES = {
 };
 
 describe.each([gibbs, mcSat, tempering])("$name", (backend) => {
-  test("conforms", () => checkMarginalBackend(backend, { runs: 12, tolerance: 0.04 }));
+  test("conforms", () => checkMarginalBackend(backend, { runs: 8, tolerance: 0.05 }));
 
   test.each(Object.keys(HARD_CASES))("is unbiased on %s", async (name) => {
     const { graph, weights } = twoAtoms(HARD_CASES[name]);

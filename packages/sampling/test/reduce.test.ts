@@ -100,17 +100,28 @@ test("counting gives joint tables within and across classes", () => {
   expectClose(countExactly(model, joints)?.joints, exactJoints(model, joints));
 });
 
+/** How many equivalences are found among seven records, given the pairs known to differ and a triangle to leave out. */
+function equivalencesAmong(apart, skipped = "") {
+  const builder = new FactorGraphBuilder();
+  const table = Array.from({ length: 7 }, (_, a) =>
+    Array.from({ length: a }, (_, b) =>
+      apart.includes(`${a}${b}`) ? builder.or([]) : builder.is(builder.addVariable()),
+    ),
+  );
+  table.forEach((row, a) => {
+    for (let b = 0; b < a; b++) {
+      for (let c = 0; c < b; c++)
+        if (`${a}${b}${c}` !== skipped) builder.addHard(not(builder.gate([row[b], row[c], table[b][c]], 2, 2)));
+    }
+  });
+  return extractPartitions(builder.build()).partitions.length;
+}
+
+test("an equivalence is recognised whichever few pairs are known to differ", () => {
+  const pair = fc.tuple(fc.nat(6), fc.nat(6)).map((records) => records.sort().reverse().join(""));
+  fc.assert(fc.property(fc.array(pair, { maxLength: 4 }), (apart) => equivalencesAmong(apart) === 1));
+});
+
 test("triangles with one constraint missing are not taken for an equivalence", () => {
-  const relation = (skipped) => {
-    const builder = new FactorGraphBuilder();
-    const table = [0, 1, 2, 3, 4].map((a) => Array.from({ length: a }, () => builder.is(builder.addVariable())));
-    table.forEach((row, a) => {
-      for (let b = 0; b < a; b++) {
-        for (let c = 0; c < b && `${a}${b}${c}` !== skipped; c++)
-          builder.addHard(not(builder.gate([row[b], row[c], table[b][c]], 2, 2)));
-      }
-    });
-    return extractPartitions(builder.build()).partitions.length;
-  };
-  expect([relation(""), relation("421")]).toEqual([1, 0]);
+  expect(equivalencesAmong([], "421")).toBe(0);
 });

@@ -38,7 +38,6 @@ export function sweeper(walker: Walker): (random: Random, tally: Tally) => void 
 
   return (random, { slots, noise, slopes }) => {
     const { beta, penalty } = walker;
-    let fresh = 0;
     for (let variable = 0; variable < variableCount; variable++) {
       const first = slotStart[variable];
       if (reserved[variable]) slots[current[variable]]++;
@@ -49,7 +48,6 @@ export function sweeper(walker: Walker): (random: Random, tally: Tally) => void 
         if (logOdds !== lastLogOdds[variable]) {
           lastLogOdds[variable] = logOdds;
           lastChance[variable] = 1 / (1 + Math.exp(-logOdds));
-          fresh++;
         }
         const chance = lastChance[variable];
         const value = Number(random.float() < chance);
@@ -60,6 +58,6 @@ export function sweeper(walker: Walker): (random: Random, tally: Tally) => void 
         if (first + value !== current[variable]) state.flip(first + value);
       }
     }
-    state.work += 10 * variableCount + 12 * fresh;
+    state.work += 15 * variableCount;
   };
 }
