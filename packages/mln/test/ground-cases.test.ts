@@ -176,7 +176,7 @@ describe("size", () => {
   });
 
   test("a join that would try a trillion bindings is refused, however few it would keep", () => {
-    const [model, evidence] = read("n = {1, ..., 1000000}\n*N(n)\nP\n1 !N(i) ^ !N(j) ^ i * j = 7 => P");
+    const [model, evidence] = read("n = {1, ..., 1000000}\n*N(n)\nP\n1 !N(i) ^ !N(j) ^ i + 7 < j - i => P");
     expect(() => ground(model, evidence, { query: ["P"] })).toThrow(/m\.mln:4:1: too large/);
   });
 

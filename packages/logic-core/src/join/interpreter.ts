@@ -1,6 +1,6 @@
 // Runs a join plan. Nothing is allocated for a row or a solution.
 
-import { withRoom } from "../database/tuple-set.js";
+import { TupleSet, withRoom } from "../database/tuple-set.js";
 import type { ConstantSet } from "./constant-set.js";
 import type { Index } from "./relation.js";
 import {
@@ -23,7 +23,7 @@ export type Visitor = (count: number) => boolean | void;
 
 /** Below this, comparing every row is cheaper than building an index. */
 const FEW_ROWS = 4;
-const WORK_BETWEEN_POLLS = 1 << 21;
+const WORK_BETWEEN_POLLS = 1 << 19;
 const MAX_MEMO = 1 << 20;
 
 export class Interpreter {
@@ -41,6 +41,7 @@ export class Interpreter {
   fullWork = 0;
   poll: (() => void) | undefined = undefined;
   private unpolled = 0;
+  private sampledKeys: Map<Step, TupleSet> | undefined = undefined;
 
   constructor(values: Int32Array) {
     this.values = values;
@@ -70,8 +71,7 @@ export class Interpreter {
           return this.range(step, weight);
         case MULTIPLY:
           if (this.sampleSize === 0) weight *= this.countPart(step);
-          // A sample runs the part only to learn its work.
-          else if (step.memo === undefined) this.run(step.part, weight);
+          else this.samplePart(step, weight);
           if (weight === 0 || this.stopped) return 0;
           break;
         case SUBTRACT: {
@@ -160,6 +160,18 @@ export class Interpreter {
   /** A scattered but repeatable first item, so that nested samples do not line up. */
   private offset(stride: number): number {
     return Math.floor(((this.work * 0.6180339887498949) % 1) * stride);
+  }
+
+  /** Runs a part only to learn its work, which a memo saves wherever its key comes again. */
+  private samplePart(step: Step, weight: number): void {
+    if (step.memo !== undefined) {
+      this.sampledKeys ??= new Map();
+      const keys = this.sampledKeys.get(step) ?? new TupleSet(step.key.length);
+      const before = keys.size;
+      this.sampledKeys.set(step, keys);
+      if (keys.add(fillKey(step, this.values)) < before) return;
+    }
+    this.run(step.part, step.memo !== undefined && step.key.length === 0 ? 1 : weight);
   }
 
   private countPart(step: Step): number {
