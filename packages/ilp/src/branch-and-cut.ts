@@ -30,9 +30,7 @@ const MOST_ITERATIONS = 2 ** 31 - 1;
 
 /** Solves the program as far as `effort` allows. */
 export function branchAndCut(highs: Highs, program: Program, effort: Effort): Outcome {
-  // HiGHS's tolerances are absolute, so costs are brought near a size that suits them; a power of two loses nothing.
-  const largest = program.cost.reduce((most, cost) => Math.max(most, Math.abs(cost)), 0);
-  const scale = largest === 0 ? 1 : 2 ** Math.min(60, Math.round(Math.log2(1024 / largest)));
+  const scale = costScale(program);
   const objective = (scaled: number): number => scaled / scale + program.offset;
   const { modelStatus, callbackType, solutionStatus } = highs.constants;
   const model = createModel(highs, program, scale);
@@ -81,7 +79,21 @@ export function branchAndCut(highs: Highs, program: Program, effort: Effort): Ou
 
 /** Whether a score meets a bound, to within the solver's rounding. */
 export function closes(score: number, bound: number): boolean {
-  return bound - score <= 1e-7 + 1e-11 * Math.abs(score);
+  return bound - score <= 1e-7 + 1e-14 * Math.abs(score);
+}
+
+/**
+ * HiGHS's tolerances are absolute, so small costs are raised well above them, as far as the largest allows. A power of
+ * two loses nothing.
+ */
+function costScale({ cost }: Program): number {
+  const sizes = Float64Array.from(cost.filter(Boolean), Math.abs).sort();
+  if (sizes.length === 0) return 1;
+  const scale = Math.min(
+    Math.max(1 / sizes[sizes.length >> 3], 1024 / sizes[sizes.length - 1]),
+    2 ** 30 / sizes[sizes.length - 1],
+  );
+  return 2 ** Math.min(60, Math.round(Math.log2(scale)));
 }
 
 function isInfeasible({ constants: { modelStatus } }: Highs, status: number): boolean {

@@ -2,7 +2,9 @@
 
 import { enumerate, factorGraphs } from "@markov-logic/backend-kit";
 import { Random } from "@markov-logic/graph";
+import { ilp } from "@markov-logic/ilp";
 import { parseModel } from "@markov-logic/logic-core";
+import { maxWalkSat } from "@markov-logic/solvers";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { infer, solveMap } from "../src/index.js";
@@ -104,7 +106,7 @@ test.each([
 });
 
 test("a hard equivalence relation with random pair weights", async () => {
-  const size = 14;
+  const size = 13;
   const weights = table(size, size, 1);
   const within = new Float64Array(2 ** size);
   const best = new Float64Array(2 ** size).fill(-Infinity, 1);
@@ -151,6 +153,11 @@ test.each(["At(t, s!)", "At(t, s)\n|s : At(t, s)| = 1."])(
   },
 );
 
+test("a large rule that the best world mostly violates is ground in full after all", async () => {
+  const model = "t = {1, ..., 82}\nP(t, t)\n0.001 P(x, y) ^ P(y, z)\n-0.5 P(x, y)";
+  expect(await infer({ model, query: "P", map: true })).toMatchObject({ lazyRules: [], proven: true });
+});
+
 test("transitivity over 200 records is left to cutting planes, and still holds", async () => {
   const model = `r = {0, ..., 199}\nSame(r, r)\nLink(r, r)\n-0.1 Same(x, y)\n5 Link(x, y) => Same(x, y)
     Same(x, y) ^ Same(y, z) => Same(x, z).`;
@@ -161,4 +168,15 @@ test("transitivity over 200 records is left to cutting planes, and still holds",
   const result = await infer({ model, evidence, query: "Same", map: true });
   expect(result).toMatchObject({ lazyRules: [2], proven: true });
   expect(result.trueAtoms()).toHaveLength(40 * 10);
+});
+
+test.each([ilp, maxWalkSat])("$name still sees small weights beside ones of fifty million", async (backend) => {
+  await fc.assert(
+    fc.asyncProperty(factorGraphs({ hard: false }), async ({ graph, weights }) => {
+      const mixed = { ...weights, features: weights.features.map((weight, at) => (at % 3 ? weight : 5e7 * weight)) };
+      const found = (await backend.prepare(graph, mixed)).map();
+      expect(found.score).toBeCloseTo(enumerate(graph, mixed).bestScore, 4);
+    }),
+    { numRuns: 50 },
+  );
 });

@@ -14,6 +14,7 @@ import { expect, test } from "vitest";
 import { localSearch, maxWalkSat } from "../src/index.js";
 import { expansions } from "../src/local-search/expansion.js";
 import { minCut } from "../src/local-search/min-cut.js";
+import { regrouping } from "../src/local-search/regrouping.js";
 import { Search } from "../src/local-search/search.js";
 
 test("conforms to the backend contract", () => checkMapBackend(maxWalkSat, { runs: 30 }));
@@ -98,6 +99,37 @@ test("an expansion relabels a whole clique whose labels are Boolean atoms that e
   search.moveTo(Int32Array.from({ length: 60 }, (_, variable) => Number(variable % 3 === 0)));
   expansions(search, Infinity);
   expect([...search.state.assignment()]).toEqual(items.flatMap(() => [0, 1, 0]));
+});
+
+test.each([1, 2, 3])("moving records between classes alone finds the best partition (seed %d)", (seed) => {
+  const random = Random.seeded(seed);
+  const builder = new FactorGraphBuilder();
+  const records = [0, 1, 2, 3, 4];
+  const same = records.map(() => []);
+  const other = builder.is(builder.addVariable());
+  for (const i of records) {
+    for (const j of records.slice(0, i)) {
+      same[i][j] = same[j][i] = builder.is(builder.addVariable());
+      builder.addFeature(same[i][j], random.normal());
+      builder.addClause([not(same[i][j]), other, same[1][0]], random.normal());
+    }
+  }
+  for (const i of records) {
+    for (const j of records) {
+      for (const k of records.slice(0, i)) {
+        if (j !== i && j !== k) builder.addHard(builder.or([not(same[i][j]), not(same[j][k]), same[i][k]]));
+      }
+    }
+  }
+  const { graph, weights } = builder.build();
+  const search = new Search(graph, weights, random, Infinity);
+  const regroup = regrouping(search);
+  for (let run = 0; run < 20; run++) {
+    regroup(2, 0.01, 20_000);
+    expect(search.state.broken.size).toBe(0);
+    search.record();
+  }
+  expect(search.bestScore).toBeCloseTo(enumerate(graph, weights).bestScore, 8);
 });
 
 test("penalties count a hard feature several times, and every changed variable is reported", () => {

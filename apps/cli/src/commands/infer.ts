@@ -1,13 +1,5 @@
 import { OptionError } from "@markov-logic/logic-core";
-import {
-  checkInferOptions,
-  GroundingStoppedError,
-  infer,
-  isMethodName,
-  MapResult,
-  type MarginalResult,
-  methodNames,
-} from "@markov-logic/mln";
+import { checkInferOptions, infer, isMethodName, MapResult, type MarginalResult, methodNames } from "@markov-logic/mln";
 import type { Command } from "commander";
 import { answerJson, answerLines } from "../answer-text.js";
 import { defineProblemFlags, loadProblem, type ProblemFlags } from "../inputs.js";
@@ -47,14 +39,7 @@ export async function run(session: Session, flags: Flags): Promise<number> {
   const options = { map, method, tolerance, budget, cuttingPlanes, logPartition };
   checkInferOptions(options);
   const problem = loadProblem(session, flags);
-  let result: MarginalResult | MapResult;
-  try {
-    result = await infer({ ...problem, ...options, ...session.run });
-  } catch (error) {
-    if (!(error instanceof GroundingStoppedError)) throw error;
-    session.note(`unfinished: ${error.message}`);
-    return Status.unfinished;
-  }
+  const result = await infer({ ...problem, ...options, ...session.run });
 
   session.note(`open: ${result.openPredicates.join(", ") || "none"}`);
   const methods = result.methods.map(({ name, variables }) => `${name} (${variables} variables)`);

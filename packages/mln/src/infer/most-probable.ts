@@ -17,7 +17,8 @@ export async function inferMap(problem: Problem, options: InferOptions): Promise
   const method = (options.method ?? "auto") as MapMethod | MapBackend;
   const request = { seed, signal, onProgress, budget };
   const whole = { ...problem.options, complete: true };
-  const { network, lazy } = groundForMap(model, evidence, whole, options.cuttingPlanes);
+  const grounding = groundForMap(model, evidence, whole, options.cuttingPlanes);
+  const { network, lazy } = grounding;
 
   const backend = method === "auto" ? undefined : await mapBackend(method);
   let methods: readonly MethodUse[] = [];
@@ -41,6 +42,7 @@ export async function inferMap(problem: Problem, options: InferOptions): Promise
     if (!found.feasible && !quick) await findsFeasible(graph, request);
     return found;
   };
-  const state = lazy.length > 0 ? await cuttingPlanes(network, solve, request) : await solve();
+  const state = lazy.length > 0 ? await cuttingPlanes(grounding, solve, request) : await solve();
+  if (state === undefined) return inferMap(problem, { ...options, cuttingPlanes: false });
   return new MapResult(model, network, state, methods, lazy);
 }

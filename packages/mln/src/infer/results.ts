@@ -1,7 +1,7 @@
 // What `infer` returns. A result keeps the network's arrays, and makes an object for an atom only when asked.
 
 import { type MapState, type Marginals, TRUE } from "@markov-logic/graph";
-import { InputError, type Model, parseFormula } from "@markov-logic/logic-core";
+import { InputError, type Model, parseGroundAtom } from "@markov-logic/logic-core";
 import type { GroundNetwork, QueryAtoms } from "../ground/index.js";
 import type { MethodUse } from "../map/auto.js";
 import type { FormulaAnswer } from "../queries/formulas.js";
@@ -61,12 +61,8 @@ export abstract class Answers<Value> implements Iterable<AtomName & Value> {
   protected abstract valueAt(literal: number): Value;
 
   protected literalOf(text: string): number {
-    const atom = parseFormula(text, this.#model);
-    const args = atom.kind === "atom" ? atom.args : [];
-    if (atom.kind !== "atom" || args.some(({ kind }) => kind !== "constant")) {
-      throw new InputError(`${text} is not a ground atom`);
-    }
-    const names = args.map(({ name }) => name);
+    const atom = parseGroundAtom(text, this.#model);
+    const names = atom.args.map(({ name }) => name);
     const { atoms } = this.#ground;
     const stranger = names.find((name) => atoms.symbols.find(name) < 0);
     if (stranger !== undefined) throw new InputError(`neither the model nor the evidence has the constant ${stranger}`);

@@ -12,7 +12,7 @@ import {
   type Weights,
 } from "@markov-logic/graph";
 import { localSearch, simplified } from "@markov-logic/solvers";
-import { prove } from "./proof.js";
+import { prove, relax } from "./proof.js";
 import { type OpenPart, reduce } from "./reduction.js";
 
 /** How much of a network one method answered. */
@@ -53,6 +53,7 @@ export async function autoMap(
   request.onProgress?.({ phase: "reducing" });
   const { parts, join } = reduce(graph, weights, request);
   const work = tasks(parts, request);
+  if (work.length > 0) request.onProgress?.({ phase: "searching" });
   const answers =
     work.length > 1
       ? await (request.executor ?? inProcess).open(mapJob, undefined)(work, request.signal)
@@ -91,9 +92,18 @@ function search({ graph, weights, start, seed, budget }: PartTask, { signal, onP
 }
 
 async function searchAndProve(task: PartTask, run: RunOptions): Promise<MapState & { method: string }> {
-  const part = simplified(task, task);
-  const found = search({ ...task, ...part }, run);
-  const best = found.proven || task.quick || run.signal?.aborted ? found : await prove(part, found, task.share, run);
-  const method = best.proven && !found.proven ? "ilp" : "maxwalksat";
+  const part = { ...task, ...simplified(task, task) };
+  const brief = !task.quick && part.graph.hard.includes(1);
+  let best = search(brief ? { ...part, budget: quickBudget(part.graph, task.budget) } : part, run);
+  let method = "maxwalksat";
+  const unfinished = (): boolean => !best.proven && !task.quick && !run.signal?.aborted;
+  const program = async (step: typeof prove): Promise<void> => {
+    best = await step(part, best, task.share, run);
+    if (best.proven) method = "ilp";
+  };
+  // Search would take its whole budget to give up on a contradiction that the relaxation sees at once.
+  if (brief && !best.feasible && unfinished()) await program(relax);
+  if (brief && unfinished()) best = search({ ...part, start: best.assignment }, run);
+  if (unfinished()) await program(prove);
   return { ...best, assignment: part.restore(best.assignment), method };
 }

@@ -5,7 +5,7 @@
 // and a state that violates nothing left out has its true score.
 
 import type { Assignment, MapState, RunOptions } from "@markov-logic/graph";
-import type { GroundNetwork } from "../ground/index.js";
+import type { LateGrounding } from "./late-grounding.js";
 
 /** Solves the network as it now stands. With `quick`, a rough answer will do. */
 export type Solve = (start?: Assignment, quick?: boolean) => Promise<MapState>;
@@ -16,8 +16,12 @@ const MOST_UNPROVEN = 4;
 /** An early answer can violate nearly every grounding. A part of them is usually enough to move the next one away. */
 const FIRST_LIMIT = 100_000;
 
-/** The best state over all rounds, with its score in the whole network. */
-export async function cuttingPlanes(network: GroundNetwork, solve: Solve, run: RunOptions): Promise<MapState> {
+/** The best state over all rounds, with its score in the whole network; undefined if there is no end to the violations. */
+export async function cuttingPlanes(
+  { network, mostAdded }: LateGrounding,
+  solve: Solve,
+  run: RunOptions,
+): Promise<MapState | undefined> {
   let best: MapState | undefined;
   let bound = Infinity;
   let start: Assignment | undefined;
@@ -37,6 +41,7 @@ export async function cuttingPlanes(network: GroundNetwork, solve: Solve, run: R
     if (settled || run.signal?.aborted || round === MOST_ROUNDS) {
       return { ...best, proven: false, bound: Number.isFinite(bound) ? bound : undefined };
     }
+    if (added === limit && total >= mostAdded) return undefined;
     if (!quick && !state.proven) unproven++;
     // A full solve follows once quick ones find nothing new, and again for as long as full ones are proven.
     quick = added > 0 && (quick || !state.proven);

@@ -10,22 +10,32 @@ const MOST_LITERALS = 1e6;
 /** The bytes of a network with about that many. */
 const MODEST = 48 * 2 ** 20;
 
+/** When rounds keep finding violations past this share of the groundings, or this many, leaving them out saves nothing. */
+const MOST_SHARE = 0.05;
+const MOST_ADDED = 3e6;
+
+export interface LateGrounding {
+  readonly network: GroundNetwork;
+  /** The positions of the rules that were left out. */
+  readonly lazy: number[];
+  /** The groundings after which cutting planes should give way to grounding in full. */
+  readonly mostAdded: number;
+}
+
 /** Grounds all but the lazy rules: with `late` true every rule that joins unknown atoms, with false none. */
-export function groundForMap(
-  model: Model,
-  evidence: Database,
-  options: GroundOptions,
-  late?: boolean,
-): { network: GroundNetwork; lazy: number[] } {
+export function groundForMap(model: Model, evidence: Database, options: GroundOptions, late?: boolean): LateGrounding {
   const modest = late === undefined ? groundIfModest(model, evidence, options) : undefined;
-  if (modest || late === false) return { network: modest ?? ground(model, evidence, options), lazy: [] };
+  if (modest || late === false) return { network: modest ?? ground(model, evidence, options), lazy: [], mostAdded: 0 };
   const { rules, bytes, limit } = new Grounder(model, options).estimate(evidence);
   // A rule with one unknown atom makes weights and no features, so there is nothing to save.
   const joining = rules.filter(({ groundings, literals }) => literals > groundings);
   const large = joining.filter(({ literals }) => literals > MOST_LITERALS);
   const restFits = large.reduce((left, rule) => left - rule.bytes, bytes) <= limit;
-  const lazy = (late || !restFits ? joining : large).map(({ rule }) => rule);
-  return { network: ground(model, evidence, { ...options, lazy }), lazy };
+  const chosen = late || !restFits ? joining : large;
+  const lazy = chosen.map(({ rule }) => rule);
+  const left = chosen.reduce((sum, { groundings }) => sum + groundings, 0);
+  const mostAdded = late ? Infinity : bytes <= limit ? MOST_SHARE * left : MOST_ADDED;
+  return { network: ground(model, evidence, { ...options, lazy }), lazy, mostAdded };
 }
 
 /** The grounder refuses a large network within moments, which is cheaper than estimating every small one. */

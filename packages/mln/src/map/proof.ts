@@ -15,30 +15,44 @@ const EFFORT = {
 /** Branch and cut takes seconds to get going, unless the graph is this small and the relaxation leaves so little gap. */
 const BRANCHING = { variables: 200, gap: 0.05, iterations: 1500 };
 
-/** A state at least as good as `found`, with a bound at least as tight. The effort falls with `share`, so many parts do not multiply it. */
-export async function prove(
-  { graph, weights }: WeightedGraph,
-  found: MapState,
-  share: number,
-  { signal, onProgress }: RunOptions,
-): Promise<MapState> {
-  const effort = !found.feasible ? EFFORT.unsolved : graph.hard.includes(1) ? EFFORT.hard : EFFORT.soft;
+/**
+ * A state at least as good as `found`, with a bound at least as tight. The effort falls with `share`, the part's fraction
+ * of the whole problem, so that many parts do not multiply it.
+ */
+export async function prove(part: WeightedGraph, found: MapState, share: number, run: RunOptions): Promise<MapState> {
+  const scale = Math.sqrt(share);
+  if (!found.feasible) return attempt("ilp", part, found, iterations(part, scale * EFFORT.unsolved), run);
+  const relaxed = await relax(part, found, share, run);
+  const gap = ({ bound = Infinity, score }: MapState): number => bound - score;
+  const near = part.graph.variableCount <= BRANCHING.variables && gap(relaxed) < BRANCHING.gap * gap(found);
+  return near && !relaxed.proven ? attempt("ilp", part, relaxed, scale * BRANCHING.iterations, run) : relaxed;
+}
+
+/** As `prove`, by the linear relaxation alone. */
+export function relax(part: WeightedGraph, found: MapState, share: number, run: RunOptions): Promise<MapState> {
+  const effort = part.graph.hard.includes(1) ? EFFORT.hard : EFFORT.soft;
+  return attempt("relaxation", part, found, iterations(part, Math.sqrt(share) * effort), run);
+}
+
+/** The simplex iterations that `effort` buys, or 0 if they are too few to be of use. */
+function iterations({ graph }: WeightedGraph, effort: number): number {
   const slots = graph.slotVariable.length;
   // Hard rows enter the program only when violated, and then no more than a few for each column.
   const size = Math.min(graph.inputs.length, 10 * (slots + graph.hard.reduce((soft, hard) => soft + 1 - hard, 0)));
-  const budget = (effort * Math.sqrt(share)) / size;
   // The relaxation alone takes about an iteration for each row that binds.
-  if (budget < graph.variableCount + Math.min(graph.featureCount, slots)) return found;
-  onProgress?.({ phase: "proving" });
-  const { ilp, relaxation } = await import("@markov-logic/ilp");
-  const attempt = async (backend: typeof ilp, from: MapState, budget: number): Promise<MapState> => {
-    const next = (await backend.prepare(graph, weights)).map({ start: from.assignment, budget, signal, onProgress });
-    return { ...next, bound: Math.min(next.bound ?? Infinity, from.bound ?? Infinity) };
-  };
-  if (!found.feasible) return attempt(ilp, found, budget);
+  return effort / size < graph.variableCount + Math.min(graph.featureCount, slots) ? 0 : effort / size;
+}
 
-  const relaxed = await attempt(relaxation, found, budget);
-  const gap = ({ bound = Infinity, score }: MapState): number => bound - score;
-  const near = graph.variableCount <= BRANCHING.variables && gap(relaxed) < BRANCHING.gap * gap(found);
-  return near && !relaxed.proven ? attempt(ilp, relaxed, BRANCHING.iterations * Math.sqrt(share)) : relaxed;
+async function attempt(
+  method: "ilp" | "relaxation",
+  { graph, weights }: WeightedGraph,
+  from: MapState,
+  budget: number,
+  { signal, onProgress }: RunOptions,
+): Promise<MapState> {
+  if (budget === 0) return from;
+  onProgress?.({ phase: "integer programming" });
+  const solver = await (await import("@markov-logic/ilp"))[method].prepare(graph, weights);
+  const next = solver.map({ start: from.assignment, budget, signal, onProgress });
+  return { ...next, bound: Math.min(next.bound ?? Infinity, from.bound ?? Infinity) };
 }

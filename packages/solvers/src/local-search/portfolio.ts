@@ -9,6 +9,7 @@ import { crossover } from "./crossover.js";
 import { descend } from "./descent.js";
 import { ejectionChains } from "./ejection-chains.js";
 import { expansions } from "./expansion.js";
+import { regrouping } from "./regrouping.js";
 import { restarts } from "./restarts.js";
 import type { Search } from "./search.js";
 
@@ -29,6 +30,9 @@ const LEAST_SHARE = 1 / 8;
 export function portfolio(search: Search, bound: number, patience: number, { onProgress }: RunOptions): void {
   const techniques = search.hasHard ? [weighting, chains, expansions, annealing] : [expansions, annealing, chains];
   techniques.push(restarts());
+  const regroup = search.hasHard ? regrouping(search) : undefined;
+  if (regroup)
+    techniques.unshift((_, work, loss) => regroup(loss(0.5) * (1 + 2 * search.random.float()), loss(0.5) / 4, work));
   const shares = techniques.map(() => 1);
   descend(search);
   search.record();

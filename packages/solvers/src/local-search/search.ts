@@ -70,7 +70,7 @@ export class Search {
     this.hasHard = graph.hard.includes(1);
     this.size = graph.inputs.length + graph.slotVariable.length;
     const reach = this.largestSwing();
-    this.epsilon = 1e-11 * reach;
+    this.epsilon = 1e-13 * reach;
     this.hardPrice = 4 * reach || 1;
   }
 
