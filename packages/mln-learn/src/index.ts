@@ -5,6 +5,14 @@ export {
   type PrecisionRecall,
   precisionRecall,
 } from "./evaluation/confusion.js";
+export {
+  type CrossValidateOptions,
+  type CrossValidation,
+  crossValidate,
+  type Fold,
+} from "./evaluation/cross-validate.js";
+export { type EvaluateOptions, type Evaluation, evaluate, type PredicateScores } from "./evaluation/evaluate.js";
+export type { Learner, LearnerChoice } from "./evaluation/fold-job.js";
 export { jobs } from "./jobs.js";
 export { type Loss, type MinimizeOptions, type Minimum, minimize } from "./optimize/minimize.js";
 export type { Penalty, PerWeight } from "./optimize/penalty.js";
@@ -15,6 +23,9 @@ export {
   type PseudoLogLikelihood,
   pseudoLogLikelihood,
 } from "./pseudo-likelihood/pseudo-likelihood.js";
+export { htmlReport, type ReportOptions } from "./report/html-report.js";
+export { formatEvaluation } from "./report/score-table.js";
+export { strongestFormulas, type WeightedFormula } from "./report/strongest-formulas.js";
 export type { LearnedRule } from "./structure/describe.js";
 export { learnStructure, type StructureResult } from "./structure/learn-structure.js";
 export { type StructureMethod, type StructureOptions, structureMethods } from "./structure/options.js";

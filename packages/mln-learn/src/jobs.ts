@@ -1,5 +1,6 @@
+import { foldJob } from "./evaluation/fold-job.js";
 import { countingJob } from "./structure/counting-job.js";
 import { templateJob } from "./templates/template-job.js";
 
 /** The package's jobs, for an executor to run by name. */
-export const jobs = [countingJob, templateJob];
+export const jobs = [countingJob, templateJob, foldJob()];

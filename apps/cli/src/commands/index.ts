@@ -16,6 +16,9 @@ export const commands: readonly Entry[] = [
   // learning
   ["learn", "learn the weights of a model", () => import("./learn.js")],
   ["learn-structure", "find weighted rules in facts", () => import("./learn-structure.js")],
+  ["eval", "score a model, or cross-validate a learner", () => import("./eval.js")],
+  ["classify", "predict a column of a CSV table", () => import("./classify.js")],
+  ["tables", "turn CSV tables into declarations and facts", () => import("./tables.js")],
   // role labelling
 ];
 

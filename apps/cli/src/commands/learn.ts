@@ -5,6 +5,7 @@ import { type Command, Option } from "commander";
 import { defineModelFlags, loadModel, loadWorlds, type ModelFlags } from "../inputs.js";
 import { defineWeightFlags, type WeightFlags } from "../learning.js";
 import { list, nonNegativeNumber } from "../shell/arguments.js";
+import { usableMemory } from "../shell/memory.js";
 import type { Session } from "../shell/session.js";
 import { Status } from "../shell/status.js";
 
@@ -42,7 +43,7 @@ export async function run(session: Session, flags: Flags): Promise<number> {
   if (session.json && output === "-") throw new OptionError("--json prints a summary, so the model needs a file");
   const given = loadModel(session, flags);
   const worlds = loadWorlds(session, flags.train, given);
-  const { model, notes, ...summary } = await learn(given, worlds, { ...flags, ...session.run });
+  const { model, notes, ...summary } = await learn(given, worlds, { ...flags, ...session.run, memory: usableMemory() });
   const encoding = { prune, bits: bits && Number(bits) } as EncodeOptions;
   await session.write(output, compact ? encodeModel(model, encoding) : printModel(model));
 

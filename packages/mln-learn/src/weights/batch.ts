@@ -4,7 +4,7 @@ import { ExactSolver } from "@markov-logic/solvers";
 import type { MinimizeOptions } from "../optimize/minimize.js";
 import { exactLoss, fitExactly } from "./batch-likelihood.js";
 import type { Fit } from "./epochs.js";
-import { frozenShare } from "./mixing.js";
+import { chainsMeet } from "./mixing.js";
 import type { LearnOptions } from "./options.js";
 import { type Prior, penaltyOf } from "./prior.js";
 import { fitBySampling } from "./sampled-likelihood.js";
@@ -14,8 +14,10 @@ import type { WeightPool } from "./weight-pool.js";
 
 /** Every step solves every component again, so the more data there are, the fewer cells each component may take. */
 const CELLS = { inAll: 2 ** 27, fewest: 2 ** 16, most: 2 ** 22 };
-/** A large graph with this many features for each variable is not worth planning for. */
-const DENSE = { features: 20_000, perVariable: 20 };
+/** A large graph with this many neighbours' worth of features for each variable is not worth planning for. */
+const DENSE = { features: 20_000, neighbours: 20 };
+/** A few tight pairs freeze a simple chain, but not the moves that inference has for them. */
+const TIGHT_SHARE = 0.02;
 
 /** The steps that batch learners are made of. Each starts from the pool's weights and leaves its result there. */
 export class Batch {
@@ -54,18 +56,19 @@ export class Batch {
     return fitExactly(this.solver, this.pool, examples, { ...this.penalty, signal, onProgress, ...settings });
   }
 
-  /** The share of frozen variables in the largest world, where the pull between variables is strongest. */
-  frozenShare(): number {
-    if (this.isExact || this.options.signal?.aborted) return 0;
+  /** Whether chains mix in the largest world, where the pull between variables is strongest, but for a share of them. */
+  mixes(share = TIGHT_SHARE): boolean {
+    if (this.isExact || this.options.signal?.aborted) return true;
     this.options.onProgress?.({ phase: "checking that chains mix" });
     const largest = this.large.reduce((a, b) => (b.graph.inputs.length > a.graph.inputs.length ? b : a));
-    return frozenShare(largest, this.pool.weigh(largest), this.options.seed ?? 0);
+    return chainsMeet(largest, this.pool.weigh(largest), share, this.options.seed ?? 0);
   }
 
   private canSolve(example: Example): boolean {
     const { graph } = example;
     if (graph.featureCount === 0) return true;
-    if (graph.featureCount > Math.max(DENSE.features, DENSE.perVariable * graph.variableCount)) return false;
+    const pairFeatures = (graph.slotVariable.length - graph.variableCount) ** 2 / graph.variableCount;
+    if (graph.featureCount > Math.max(DENSE.features, DENSE.neighbours * pairFeatures)) return false;
     const { signal } = this.options;
     return this.solver.marginals(graph, this.pool.weigh(example), { signal }).unsolved.length === 0;
   }

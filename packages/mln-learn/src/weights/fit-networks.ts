@@ -28,8 +28,8 @@ export function fitOnNetworks(
   methods: readonly LearnMethod[],
   options: LearnOptions,
 ): LearnResult {
-  const { hidden, listedOnly, skipViolations, minCount = 1 } = options;
-  const grounder = new TrainingGrounder(model, { query: predicted, hidden, listedOnly, skipViolations, rows: true });
+  const { hidden, minCount = 1 } = options;
+  const grounder = new TrainingGrounder(model, { ...options, query: predicted, rows: true });
   const { parameters } = grounder;
   const { violations, complete, ...set } = groundExamples(grounder, worlds, options);
   if (set.examples.length === 0 && complete) {

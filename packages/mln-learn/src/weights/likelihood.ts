@@ -4,7 +4,7 @@ import { Random } from "@markov-logic/graph";
 import type { Batch } from "./batch.js";
 import type { Fit } from "./epochs.js";
 import { meanFieldOf } from "./mean-field.js";
-import { FROZEN_LIMIT, fitStacked } from "./stacked.js";
+import { fitStacked } from "./stacked.js";
 import type { Example } from "./training-set.js";
 import type { WeightPool } from "./weight-pool.js";
 
@@ -19,9 +19,9 @@ export function fitLikelihood(batch: Batch, mayStack: boolean): Fit {
   const { count } = pool.parameters;
   const neighboursAtTruth = examples.map((example) => meanFieldOf(example, count, truthSlots(example)));
   batch.regress(neighboursAtTruth, { tolerance: 1e-3, phase: "starting from pseudo-likelihood" });
-  if (mayStack && batch.frozenShare() > FROZEN_LIMIT) return fitStacked(batch);
+  if (mayStack && !batch.mixes()) return fitStacked(batch);
   const fit = batch.maximise();
-  if (batch.frozenShare() <= FROZEN_LIMIT) return fit;
+  if (batch.mixes()) return fit;
   if (mayStack) return fitStacked(batch);
   const note =
     'chains do not mix under these weights, so learning and inference are unreliable: try the method "stacked"';

@@ -46,6 +46,8 @@ export interface LearnOptions extends RunOptions {
   readonly listedOnly?: boolean;
   /** Pseudo-likelihood gives each predicate the same importance, however many atoms it has. */
   readonly perPredicate?: boolean;
+  /** The bytes that the ground network of one world may take. */
+  readonly memory?: number;
 }
 
 const WITH_PRIOR: readonly LearnMethod[] = ["pseudo-likelihood", "likelihood", "stacked", "adagrad"];

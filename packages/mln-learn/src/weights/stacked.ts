@@ -8,13 +8,11 @@ import type { Fit } from "./epochs.js";
 import { meanFieldOf } from "./mean-field.js";
 import type { Example } from "./training-set.js";
 
-/** The share of frozen variables up to which chains count as mixing: a few tight pairs do no harm. */
-export const FROZEN_LIMIT = 0.02;
 /** A formula that ties atoms together is kept if it gains this many nats for each of its ground features. */
 const PRICE_OF_FEATURE = 0.002;
 /** Formulas with fewer ground features than this are always kept. */
 const CHEAP_FEATURES = 50_000;
-const MOST_HALVINGS = 8;
+const MOST_HALVINGS = 10;
 const ROUGHLY = { tolerance: 1e-4, phase: "fitting to predicted neighbours" };
 
 /** Leaves weights in the pool under which chains mix, if there are any. */
@@ -48,10 +46,13 @@ export function fitStacked(whole: Batch): Fit {
         );
 
   const full = pool.weights;
+  const blend = (share: number): Float64Array =>
+    independent.map((weight, entry) => weight + share * (full[entry] - weight));
   const strength = strengthThatMixes((share) => {
-    pool.weights = independent.map((weight, entry) => weight + share * (full[entry] - weight));
-    return batch.frozenShare() === 0;
+    pool.weights = blend(share);
+    return batch.mixes(0);
   });
+  pool.weights = blend(strength);
   if (strength < 1)
     notes.push(`formulas that tie atoms together were weakened to 1/${1 / strength}, so that inference converges`);
   return { ...fit, method: "stacked", notes, dropped, converged: fit.converged && !options.signal?.aborted };
@@ -126,15 +127,15 @@ function without(example: Example, isDropped: (parameter: number) => boolean): E
   };
 }
 
-/** Halves the strength until `mixesAt`, which also applies it, and once more for worlds larger than those of training. */
+/** The largest power of a half that mixes, found by bisection, and halved again for worlds larger than those of training. */
 function strengthThatMixes(mixesAt: (strength: number) => boolean): number {
-  if (mixesAt(1)) return 1;
-  for (let halvings = 1; halvings <= MOST_HALVINGS; halvings++) {
-    if (!mixesAt(2 ** -halvings)) continue;
-    mixesAt(2 ** -(halvings + 1));
-    return 2 ** -(halvings + 1);
+  let frozen = -1;
+  let mixing = MOST_HALVINGS + 1;
+  while (mixing - frozen > 1) {
+    const halvings = (frozen + mixing) >> 1;
+    if (mixesAt(2 ** -halvings)) mixing = halvings;
+    else frozen = halvings;
   }
-  // Hard or fixed formulas freeze the chains, and weakening the others would lose accuracy for nothing.
-  mixesAt(1);
-  return 1;
+  // Where nothing mixes, hard or fixed formulas are the cause, and weakening the others would lose accuracy for nothing.
+  return mixing === 0 || mixing > MOST_HALVINGS ? 1 : 2 ** -(mixing + 1);
 }

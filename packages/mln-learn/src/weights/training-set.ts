@@ -2,7 +2,7 @@
 
 import { type Assignment, type FactorGraph, gateHolds, type RunOptions, type Weights } from "@markov-logic/graph";
 import type { Database } from "@markov-logic/logic-core";
-import type { TrainingGrounder, TrainingNetwork } from "@markov-logic/mln";
+import { GroundingStoppedError, type TrainingGrounder, type TrainingNetwork } from "@markov-logic/mln";
 
 /** One ground world with its labels. */
 export interface Example extends Pick<TrainingNetwork, "terms" | "rows"> {
@@ -53,9 +53,10 @@ export function groundExamples(grounder: TrainingGrounder, worlds: Iterable<Data
   let violations = 0;
   let done = 0;
   for (const world of worlds) {
-    if (run.signal?.aborted) return { examples, violations, complete: false };
     run.onProgress?.({ phase: "grounding", done: done++, total });
-    const { graph, weights, atoms, truth, terms, rows, violations: dropped } = grounder.ground(world);
+    const network = run.signal?.aborted ? undefined : groundUnlessStopped(grounder, world);
+    if (!network) return { examples, violations, complete: false };
+    const { graph, weights, atoms, truth, terms, rows, violations: dropped } = network;
     violations += dropped;
     if (graph.variableCount === 0) continue;
     const isAtom = new Uint8Array(graph.slotVariable.length).fill(1);
@@ -74,6 +75,15 @@ export function groundExamples(grounder: TrainingGrounder, worlds: Iterable<Data
     });
   }
   return { examples, violations, complete: true };
+}
+
+function groundUnlessStopped(grounder: TrainingGrounder, world: Database): TrainingNetwork | undefined {
+  try {
+    return grounder.ground(world);
+  } catch (error) {
+    if (error instanceof GroundingStoppedError) return undefined;
+    throw error;
+  }
 }
 
 /** 1 for each feature that holds under the assignment. */

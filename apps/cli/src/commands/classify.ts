@@ -1,0 +1,109 @@
+import { basename } from "node:path";
+import { columnIndex, formatCsv, type Table } from "@markov-logic/formats";
+import { OptionError, printModel } from "@markov-logic/logic-core";
+import { type Evaluation, formatEvaluation, htmlReport } from "@markov-logic/mln-learn";
+import {
+  type Classification,
+  type Classifier,
+  type ClassifierOptions,
+  crossValidateClassifier,
+  fitClassifier,
+  scoreClassification,
+} from "@markov-logic/mln-learn/tables";
+import type { Command } from "commander";
+import { deviation } from "../learning.js";
+import { positiveInteger } from "../shell/arguments.js";
+import type { Session } from "../shell/session.js";
+import { Status } from "../shell/status.js";
+import { defineTableFlags, loadTable, type TableFlags } from "../table-inputs.js";
+
+interface Flags extends TableFlags, Pick<ClassifierOptions, "target" | "learnRules" | "priorDeviation"> {
+  readonly train: string;
+  readonly links?: string;
+  readonly predict?: string;
+  readonly folds?: number;
+  readonly result?: string;
+  readonly output?: string;
+  readonly report?: string;
+}
+
+/** Up to this many training rows, cross-validation is quick enough to come unasked. */
+const FEW_ROWS = 2000;
+
+export function define(command: Command): void {
+  command
+    .requiredOption("-t, --train <table.csv>", "a row for each entity, with the target filled in")
+    .requiredOption("--target <column>", "the column to predict")
+    .option("--predict <table.csv>", "the rows to classify; without it, the classifier is cross-validated")
+    .option("--links <table.csv>", "pairs of row ids, so that linked rows inform each other")
+    .option("-r, --result <file>", "write the predictions here instead of to stdout")
+    .option("-o, --output <model.mln>", "write the learned formulas")
+    .option("--report <file.html>", "write a page with cross-validated curves and the strongest formulas")
+    .option("--folds <n>", "cross-validate in this many folds (default 5)", positiveInteger)
+    .option("--learn-rules", "search for rules over several columns")
+    .option("--prior-deviation <sigma>", "of the Gaussian prior on every weight, or 'none'", deviation);
+  defineTableFlags(command);
+}
+
+export async function run(session: Session, flags: Flags): Promise<number> {
+  const [train, links, table] = [flags.train, flags.links, flags.predict].map((path) =>
+    path === undefined ? undefined : loadTable(session, path, flags),
+  ) as [Table, Table?, Table?];
+  if (flags.folds === 1) throw new OptionError("--folds must be at least 2");
+  const options = { ...flags, links, ...session.run };
+  const classifier = await fitClassifier(train, options);
+  describe(session, classifier);
+  const classification = table && (await classifier.predict(table, session.run));
+  if (classification) await session.write(flags.result, format(classification, classifier, session.json));
+  if (flags.output !== undefined) await session.write(flags.output, printModel(classifier.model));
+
+  const given = table ? columnIndex(table, flags.target) : -1;
+  const actual = table?.rows.map((row) => row[given] ?? "") ?? [];
+  if (classification && actual.some(Boolean)) {
+    session.note(
+      `on the labelled rows of ${flags.predict}: ${accuracy(scoreClassification(classification, actual, flags.target))}`,
+    );
+  }
+  const asked = !table || flags.folds !== undefined || flags.report !== undefined;
+  if (!asked && (train.rows.length > FEW_ROWS || links || flags.learnRules)) return statusOf(session, classification);
+
+  const scores = await crossValidateClassifier(train, options);
+  if (table) session.note(`cross-validated: ${accuracy(scores)}`);
+  else await session.write(flags.result, session.json ? `${JSON.stringify(scores)}\n` : formatEvaluation(scores));
+  if (flags.report !== undefined) {
+    const title = `${basename(flags.train)}, cross-validated`;
+    await session.write(flags.report, htmlReport(scores, { title, model: classifier.model }));
+  }
+  return statusOf(session, classification ?? scores);
+}
+
+function describe(session: Session, { schema, notes }: Classifier): void {
+  const columns = schema.attributes.map(({ column, kind }) => `${column} (${kind})`);
+  session.note(`columns: ${[...(schema.id === undefined ? [] : [`${schema.id} (id)`]), ...columns].join(", ")}`);
+  for (const note of notes) session.note(`note: ${note}`);
+}
+
+function format(
+  { classes, rows, converged }: Classification,
+  { schema, targetColumn }: Classifier,
+  json: boolean,
+): string {
+  if (json) return `${JSON.stringify({ classes, rows, converged })}\n`;
+  const header = [schema.id ?? "row", targetColumn, ...classes.map((name) => `P(${name})`)];
+  const cells = rows.map(({ id, label, probabilities }) => [
+    id,
+    label,
+    ...probabilities.map((p) => Number(p.toPrecision(6))),
+  ]);
+  return formatCsv([header, ...cells]);
+}
+
+function accuracy({ predicates: [{ labels }] }: Evaluation): string {
+  return `accuracy ${labels?.accuracy.toFixed(4) ?? "unknown"}`;
+}
+
+function statusOf(session: Session, result?: { converged: boolean }): number {
+  if (result?.converged) return Status.done;
+  session.note("warning: learning or inference ended before its stated accuracy");
+  return Status.unfinished;
+}
