@@ -61,6 +61,10 @@ function neighboursOf(graph: FactorGraph, { start, variables }: Scopes): Neighbo
   let edgesLeft = MAX_WIDTH * graph.variableCount;
   for (let f = 0; f < graph.featureCount; f++) {
     if (start[f + 1] - start[f] > MAX_WIDTH || edgesLeft < 0) return undefined;
+    // The cells of one table come as a run of features over the same pair.
+    const at = start[f];
+    const isPair = start[f + 1] === at + 2 && f > 0 && start[f - 1] === at - 2;
+    if (isPair && variables[at] === variables[at - 2] && variables[at + 1] === variables[at - 1]) continue;
     for (let i = start[f]; i < start[f + 1]; i++) {
       const around = neighbours[variables[i]];
       for (let j = i + 1; j < start[f + 1]; j++) {

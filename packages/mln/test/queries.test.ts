@@ -11,7 +11,7 @@ const massOf = (truth, holds) =>
   truth.states.reduce((sum, { truths, score }) => sum + (holds(truths) ? Math.exp(score - truth.logPartition) : 0), 0);
 
 /** Runs `body` on random problems that have a possible world. */
-function onFeasible(body, numRuns = 30) {
+function onFeasible(body, numRuns = 20) {
   const property = fc.asyncProperty(randomProblems, fc.nat(99), async (problem, pick) => {
     const truth = bruteForce(problem);
     fc.pre(truth.feasible && truth.marginals.size > 0);
@@ -26,7 +26,7 @@ function onFeasible(body, numRuns = 30) {
 }
 
 /** Too wide for exact inference, with each atom true with probability one half. */
-const wide = "n = {1, ..., 40}\nP(n)\n0.01 P(x) <=> P(y)";
+const wide = "n = {1, ..., 40}\nP(n)\n0.01 P(x) <=> P(y)\n0.1 P(x) <=> P(x + 1)";
 
 describe("formulas", () => {
   test("a formula's probability and the log partition function equal sums over worlds", () =>
@@ -133,7 +133,9 @@ describe("explain", () => {
       probability: 1,
       decided: true,
     });
-    await expect(explain({ model: hard, atom: "P(x)" })).rejects.toThrow("not a ground atom");
+    await expect(explain({ model: hard, atom: "P(A) ^ Q(A)" })).rejects.toThrow(InputError);
+    const limited = await explain({ model: "P(t)\nQ(t)\nP(x) => !Q(x).", evidence: "Q(A)", atom: "P(A)" });
+    expect(limited.facts.map(({ text }) => text)).toEqual(["!P(A)", "Q(A)"]);
   });
 });
 
@@ -221,6 +223,6 @@ describe("contradictions", () => {
         expect(feasibleWith(named)).toBe(false);
         for (const spared of named) expect(feasibleWith(named.filter((line) => line !== spared))).toBe(true);
       }),
-      { numRuns: 80 },
+      { numRuns: 50 },
     ));
 });

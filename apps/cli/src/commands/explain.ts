@@ -53,9 +53,12 @@ function describe({ formula, location, hard, effect, holdsIfTrue, holdsIfFalse, 
   ];
 }
 
-function lines({ atom, probability, decided, rival, total, influences }: Explanation, top: number): string[] {
+function lines({ atom, probability, decided, facts, rival, total, influences }: Explanation, top: number): string[] {
   const head = `${atom} ${digits(probability)}`;
-  if (decided) return [head, "the evidence decides it, so no weight moves it"];
+  const cited = facts.map(({ text, because, location }) =>
+    formatDiagnostic({ message: because ? `${text}, ${because}` : text, location }),
+  );
+  if (decided) return [head, "the evidence decides it, so no weight moves it", ...cited];
   const rest = influences.slice(top);
   const restEffect = rest.reduce((sum, { effect }) => sum + effect, 0);
   return [

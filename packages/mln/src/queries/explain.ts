@@ -1,72 +1,11 @@
-// Why an atom has its probability. Given all other atoms, an atom's log-odds are a sum with one term for each ground
-// formula: its weight times the change in its truth when the atom is switched on. An effect is that term's mean.
-
-import {
-  type Assignment,
-  type Executor,
-  FALSE,
-  gateHolds,
-  inputHolds,
-  type Marginals,
-  placedMarginals,
-  type RunOptions,
-  TRUE,
-  valueCount,
-  type WeightedGraph,
-} from "@markov-logic/graph";
-import { type Database, InputError, type Location, type Model, parseFormula, Truth } from "@markov-logic/logic-core";
-import { type CitedFact, type GroundFormula, type GroundNetwork, ground } from "../ground/index.js";
+import { parseGroundAtom } from "@markov-logic/logic-core";
+import { ground } from "../ground/index.js";
 import { namingContradictions } from "../infer/contradiction.js";
 import { checkInferOptions } from "../infer/options.js";
 import { type ProblemOptions, readProblem } from "../infer/problem.js";
 import { autoMap } from "../map/auto.js";
 import { findsFeasible } from "../map/feasibility.js";
-import { autoMarginals } from "../marginals/auto.js";
-import { addTree, builderLike, joined, slotsOf, variablesRead } from "./trees.js";
-
-/** One ground formula, or one piece of soft evidence, that bears on an atom. */
-export interface Influence {
-  readonly formula: string;
-  /** The rule's position in the model; absent for soft evidence. */
-  readonly rule?: number;
-  readonly location?: Location;
-  readonly hard: boolean;
-  /** 0 for a hard formula. */
-  readonly weight: number;
-  /** The probability that the formula holds when the atom is set true, and when it is set false. */
-  readonly holdsIfTrue: number;
-  readonly holdsIfFalse: number;
-  /** What it adds to the atom's log-odds: `weight * (holdsIfTrue - holdsIfFalse)`. */
-  readonly effect: number;
-  /** The evidence that the formula reads. */
-  readonly facts: readonly CitedFact[];
-}
-
-/** What moves an atom, and by how much. */
-export interface Explanation {
-  readonly atom: string;
-  /** 1 or 0 in a given world. */
-  readonly probability: number;
-  readonly standardError: number;
-  /** True if the evidence settles the atom before any weight counts. There are then no influences. */
-  readonly decided: boolean;
-  /** For a `!` or `?` argument, "false" means that the likeliest other value, this one, holds. */
-  readonly rival?: string;
-  /** The sum of the effects. */
-  readonly total: number;
-  /** Hard formulas first, then by the size of the effect. */
-  readonly influences: readonly Influence[];
-  readonly converged: boolean;
-  readonly openPredicates: readonly string[];
-}
-
-/** How the other atoms are set while one is explained. */
-export interface ExplainRequest extends RunOptions {
-  /** Explain the atom in this state of the network. By default, effects are averaged over all worlds. */
-  readonly world?: Assignment;
-  readonly tolerance?: number;
-  readonly executor?: Executor;
-}
+import { type ExplainRequest, type Explanation, explainAtom } from "./influences.js";
 
 /** A model, its evidence and the atom to explain. */
 export interface ExplainOptions extends Omit<ProblemOptions, "query">, Omit<ExplainRequest, "world"> {
@@ -78,18 +17,12 @@ export interface ExplainOptions extends Omit<ProblemOptions, "query">, Omit<Expl
   readonly map?: boolean;
 }
 
-/** Differences in probability below this are rounding. */
-const NEGLIGIBLE = 1e-12;
-
 /** Lists the ground formulas that move an atom, and by how much. Throws as `infer` does. */
 export async function explain(options: ExplainOptions): Promise<Explanation> {
   checkInferOptions({ map: options.map, tolerance: options.tolerance });
   const given = readProblem({ ...options, query: options.query ?? [] });
   const { model, evidence } = given;
-  const atom = parseFormula(options.atom.normalize(), model, { file: "<atom>" });
-  if (atom.kind !== "atom" || atom.args.some(({ kind }) => kind !== "constant")) {
-    throw new InputError(`${options.atom} is not a ground atom; name a constant for each argument`);
-  }
+  const atom = parseGroundAtom(options.atom, model, { file: "<atom>" });
   const problem = { ...given, options: { ...given.options, query: [...given.options.query, atom] } };
   return namingContradictions(problem, async () => {
     const network = ground(model, evidence, problem.options);
@@ -102,143 +35,4 @@ export async function explain(options: ExplainOptions): Promise<Explanation> {
     });
     return { ...found, converged: found.converged && possible };
   });
-}
-
-/** As `explain`, on a network that is ground already from `model` and `evidence`. */
-export async function explainAtom(
-  { model, evidence, network }: { readonly model: Model; readonly evidence: Database; readonly network: GroundNetwork },
-  predicate: string,
-  args: readonly string[],
-  request: ExplainRequest = {},
-): Promise<Explanation> {
-  const { graph, atoms, openPredicates } = network;
-  const atom = args.length === 0 ? predicate : `${predicate}(${args})`;
-  const literal = atoms.literal(predicate, args);
-  const variable = graph.slotVariable[literal >> 1];
-  const slots =
-    literal < 0
-      ? []
-      : Array.from({ length: valueCount(graph, variable) }, (_, value) => graph.slotStart[variable] + value);
-  if (slots.length < 2) {
-    return {
-      atom,
-      probability: Number(literal !== FALSE),
-      standardError: 0,
-      decided: true,
-      total: 0,
-      influences: [],
-      converged: true,
-      openPredicates,
-    };
-  }
-
-  const sources: Source[] = [
-    ...network.around(predicate, args).map((formula) => ({ ...formula, location: model.rules[formula.rule].location })),
-    ...softEvidence(evidence, network, predicate, slots),
-  ];
-  // The rival is known only once the marginals are, so each formula is measured under every value that it tells apart.
-  const builder = builderLike(graph);
-  const probes = sources.map(({ tree }) => {
-    const read = new Set(slotsOf(tree));
-    const under = (taken: number): number =>
-      builder.addFeature(
-        addTree(builder, tree, (input) =>
-          graph.slotVariable[input >> 1] === variable ? (input >> 1 === taken ? TRUE : FALSE) ^ (input & 1) : input,
-        ),
-        0,
-      );
-    const unread = slots.every((slot) => read.has(slot)) ? FALSE : under(-1);
-    return Int32Array.from(slots, (slot) => (read.has(slot) ? under(slot) : unread));
-  });
-  const { world } = request;
-  const found = world
-    ? inWorld(builder.view(), world)
-    : await overWorlds(joined(network, builder), sources, literal, request);
-  const effects = (rival: number): Influence[] =>
-    sources.flatMap(({ text, rule, location, weight, facts }, i) => {
-      const [holdsIfTrue, holdsIfFalse] = placedMarginals(
-        Int32Array.of(probes[i][(literal >> 1) - slots[0]], probes[i][rival - slots[0]]),
-        found.slots,
-        found.features,
-      );
-      if (Math.abs(holdsIfTrue - holdsIfFalse) < NEGLIGIBLE) return [];
-      const hard = weight === Infinity;
-      const effect = hard ? 0 : weight * (holdsIfTrue - holdsIfFalse);
-      return [
-        { formula: text, rule, location, hard, weight: hard ? 0 : weight, holdsIfTrue, holdsIfFalse, effect, facts },
-      ];
-    });
-  // In a given world all rivals but one have probability 0, so the tie goes to the one that the atom leads by least.
-  const [rival] = slots
-    .filter((slot) => slot !== literal >> 1)
-    .map((slot) => ({ slot, lead: world ? leadOf(effects(slot)) : 0 }))
-    .sort((a, b) => found.slots[b.slot] - found.slots[a.slot] || a.lead - b.lead);
-  const influences = effects(rival.slot).sort(
-    (a, b) => Number(b.hard) - Number(a.hard) || Math.abs(b.effect) - Math.abs(a.effect),
-  );
-  return {
-    atom,
-    probability: found.slots[literal >> 1],
-    standardError: found.standardErrors?.[literal >> 1] ?? 0,
-    decided: false,
-    ...(model.predicates.get(predicate)?.exclusive && { rival: atoms.text(rival.slot) }),
-    total: influences.reduce((sum, { effect }) => sum + effect, 0),
-    influences,
-    converged: found.converged,
-    openPredicates,
-  };
-}
-
-type Source = Pick<GroundFormula, "text" | "weight" | "facts" | "tree"> & Pick<Influence, "rule" | "location">;
-type Measured = Marginals & { readonly features: Float64Array };
-
-function leadOf(influences: readonly Influence[]): number {
-  if (influences.some(({ hard, holdsIfFalse }) => hard && holdsIfFalse === 0)) return Number.MAX_VALUE;
-  return influences.reduce((sum, { effect }) => sum + effect, 0);
-}
-
-function softEvidence(
-  evidence: Database,
-  { atoms }: GroundNetwork,
-  predicate: string,
-  slots: readonly number[],
-): Source[] {
-  const table = evidence.tables.get(predicate);
-  return slots.flatMap((slot) => {
-    const row =
-      table && atoms.isAtom(slot) ? table.tuples.find(atoms.args(slot).map((name) => evidence.symbols.find(name))) : -1;
-    if (!table || row < 0 || table.truths[row] !== Truth.Soft) return [];
-    const weight = Math.log(table.value(row) / (1 - table.value(row)));
-    return [{ text: table.text(row), location: table.location(row), weight, facts: [], tree: 2 * slot }];
-  });
-}
-
-function inWorld({ graph }: WeightedGraph, world: Assignment): Measured {
-  return {
-    slots: Float64Array.from(graph.slotVariable, (_, slot) => Number(inputHolds(graph, 2 * slot, world))),
-    features: Float64Array.from(graph.hard, (_, feature) => Number(gateHolds(graph, feature, world))),
-    converged: true,
-  };
-}
-
-async function overWorlds(
-  { graph, weights }: WeightedGraph,
-  sources: readonly Source[],
-  literal: number,
-  request: ExplainRequest,
-): Promise<Measured> {
-  const { seed, signal, onProgress, tolerance, executor } = request;
-  const wanted = variablesRead(graph, [
-    literal,
-    ...sources.flatMap(({ tree }) => slotsOf(tree)).map((slot) => 2 * slot),
-  ]);
-  return (await autoMarginals(graph, weights, {
-    seed,
-    signal,
-    onProgress,
-    tolerance,
-    executor,
-    wanted,
-    expectations: true,
-  })) as Measured;
 }

@@ -1,4 +1,5 @@
 export * from "./explain.js";
 export * from "./export.js";
 export type { FormulaAnswer } from "./formulas.js";
+export * from "./influences.js";
 export * from "./worlds.js";

@@ -58,6 +58,11 @@ function propagate(
   return { slots: state.marginals(), features: state.featureOdds.map((odds) => 1 / (1 + Math.exp(-odds))), converged };
 }
 
+/** A variable with one value has no log-odds, and must be conditioned away. */
+function hasConstant({ slotStart }: FactorGraph): boolean {
+  return slotStart.some((start, v) => slotStart[v + 1] === start + 1);
+}
+
 /** Marginals by belief propagation: exact on trees, and elsewhere an approximation with no error bar. The budget is in sweeps. */
 export const beliefPropagation: MarginalBackend = {
   name: "bp",
@@ -66,6 +71,7 @@ export const beliefPropagation: MarginalBackend = {
     return {
       marginals(request = {}) {
         const { weights = prepared, clamp, expectations } = request;
+        if (!clamp && !graph.hard.includes(1) && !hasConstant(graph)) return propagate(graph, weights, request);
         const rest = condition(graph, weights, clamp);
         const { slots, features, converged } = propagate(rest.graph, rest.weights, request);
         return {

@@ -15,14 +15,31 @@ export class CountMessages {
 
   /** `output` is the log-odds that the rest of the graph gives the gate. Returns those that its inputs give it. */
   run(size: number, atLeast: number, atMost: number, output: number): number {
+    let sum = size + (output === Infinity ? 0 : Math.abs(output));
+    for (let i = 0; i < size; i++) sum += Math.abs(this.odds[i]);
+    if (size === 2 && sum < SAFE_SUM) return this.ofPair(atLeast, atMost, output);
     const cap = Math.max(0, Math.min(size, atMost < size ? atMost + 1 : atLeast));
     if ((size + 1) * (cap + 1) > this.forward.length) this.forward = withRoom(this.forward, (size + 1) * (cap + 1));
     if (cap + 1 > this.backward.length) this.backward = withRoom(this.backward, cap + 1);
-    let sum = size + (output === Infinity ? 0 : Math.abs(output));
-    for (let i = 0; i < size; i++) sum += Math.abs(this.odds[i]);
     return sum < SAFE_SUM
       ? this.inProducts(size, cap, atLeast, atMost, output)
       : this.inLogarithms(size, cap, atLeast, atMost, output);
+  }
+
+  /** Most gates have two inputs, which need no tables. */
+  private ofPair(atLeast: number, atMost: number, output: number): number {
+    const a = Math.exp(this.odds[0]);
+    const b = Math.exp(this.odds[1]);
+    const none = atLeast <= 0 && atMost >= 0 ? 1 : 0;
+    const one = atLeast <= 1 && atMost >= 1 ? 1 : 0;
+    const both = atLeast <= 2 && atMost >= 2 ? 1 : 0;
+    const ifFalse = Math.exp(-output);
+    const atNone = none || ifFalse;
+    const atOne = one || ifFalse;
+    const atBoth = both || ifFalse;
+    this.odds[0] = Math.log((atOne + atBoth * b) / (atNone + atOne * b));
+    this.odds[1] = Math.log((atOne + atBoth * a) / (atNone + atOne * a));
+    return Math.log((none + one * (a + b) + both * a * b) / (1 - none + (1 - one) * (a + b) + (1 - both) * a * b));
   }
 
   private inProducts(size: number, cap: number, atLeast: number, atMost: number, output: number): number {
