@@ -34,6 +34,7 @@ export interface SampleOptions {
   readonly onSample?: (state: FlipState, chain: number) => void;
 }
 
+const TUNING_ROUNDS = 4;
 const TUNING_SWEEPS = 4;
 const REPAIR_WORK = 2e8;
 
@@ -62,10 +63,10 @@ export class PersistentChains {
       kernel.init([values], { rates: [], ladder: [1] });
       if (!repair(walker, random, REPAIR_WORK))
         throw new InfeasibleError("found no state that satisfies the hard constraints");
-      if (graph.hard.includes(1)) {
-        kernel.init(kernel.states(), { rates: [], ladder: [1] });
+      for (let round = 0; round < TUNING_ROUNDS && graph.hard.includes(1); round++) {
+        kernel.init(kernel.states(), { rates: kernel.rates, ladder: [1] });
         for (let sweep = 0; sweep < TUNING_SWEEPS; sweep++) kernel.step(random, this.discarded);
-        kernel.rates = tuneRates([kernel.report()], TUNING_SWEEPS);
+        kernel.rates = tuneRates(kernel.rates, [kernel.report()], TUNING_SWEEPS);
       }
       return { kernel, random };
     });

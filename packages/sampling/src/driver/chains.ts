@@ -94,12 +94,12 @@ export class Chains {
     const tempered = this.plan.kernel === "tempering";
     do {
       const window = Math.max(4, Math.ceil(this.memory / 2));
-      const results = yield* this.advance([window], true);
+      const results = yield* this.advance([window], true, 2 * limit - this.work);
       const reports = results.map(({ report }) => report);
-      const total = window * results.length;
+      const total = results.reduce((sum, { tallies }) => sum + tallies[0].steps, 0);
       const { ladder } = this.tuning;
       this.tuning = {
-        rates: tuneRates(reports, total * ladder.length),
+        rates: tuneRates(this.tuning.rates, reports, total * ladder.length),
         ladder: tempered ? tuneLadder(ladder, reports, total) : ladder,
       };
       this.memory += window;
@@ -140,6 +140,7 @@ export class Chains {
       yield* this.advance(
         [Math.ceil(Math.max(1, Math.min(this.memory, steps))), ...split(signal?.aborted ? 0 : steps)],
         false,
+        limit - this.work,
       );
       this.kept = this.chooseReadout();
     }
@@ -164,7 +165,11 @@ export class Chains {
         };
       }
       const done = summary.steps / count;
-      yield* this.advance(split(capped(Math.min(Math.max(1.05 * missing, done / 4), 2 * done))), false);
+      yield* this.advance(
+        split(capped(Math.min(Math.max(1.05 * missing, done / 4), 2 * done))),
+        false,
+        limit - this.work,
+      );
       for (const [chain, tallies] of this.latest.entries()) extend(batches[chain], tallies.map(read));
       this.summary = undefined;
     }
@@ -204,20 +209,22 @@ export class Chains {
     return { read, batches: rest.map((tallies) => tallies.map(read)) };
   }
 
-  private *advance(batches: readonly number[], shared: boolean): Rounds<LegResult[]> {
+  private *advance(batches: readonly number[], shared: boolean, work: number): Rounds<LegResult[]> {
     const round = this.rounds++;
     const legs = this.states.map((states, chain) => {
       const random = Random.seeded(this.goal.seed, this.stream, round, shared ? -1 : chain).state();
-      return { states, random, tuning: this.tuning, batches };
+      return { states, random, tuning: this.tuning, batches, limit: work / this.states.length };
     });
     const results = yield { plan: this.plan, legs };
-    const work = results.reduce((sum, result) => sum + result.work, 0);
-    const stepping = results.reduce((sum, { report }) => sum + report.work, 0);
     this.states = results.map(({ states }) => states);
     this.latest = results.map(({ tallies }) => tallies);
-    this.work += work;
-    this.roundWork = work - stepping;
-    this.stepWork = stepping / batches.reduce((sum, steps) => sum + steps);
+    this.roundWork = 0;
+    this.stepWork = 0;
+    for (const { work, report, tallies } of results) {
+      this.work += work;
+      this.roundWork += work - report.work;
+      this.stepWork += report.work / tallies.reduce((sum, { steps }) => sum + steps, 0);
+    }
     return results;
   }
 }

@@ -22,6 +22,8 @@ export interface Leg {
   readonly tuning: Tuning;
   /** The number of steps in each batch. */
   readonly batches: readonly number[];
+  /** Past this much work, batches end early. It guards against a step that costs far more than was measured. */
+  readonly limit: number;
 }
 
 export interface LegResult {
@@ -41,22 +43,29 @@ export interface Round {
 /** A computation that hands out rounds and is given their results, so that it runs with or without an executor. */
 export type Rounds<Result> = Generator<Round, Result, LegResult[]>;
 
-/** Visits between two looks at the stop signal, which may read a clock. */
-const POLL = 20_000;
+/** Work between two looks at the stop signal, which may read a clock. */
+const POLL = 200_000;
 
 function legRunner(plan: Plan): (leg: Leg, signal?: StopSignal) => LegResult {
   const kernel = new { gibbs: GibbsKernel, mcsat: McSatKernel, tempering: TemperingKernel }[plan.kernel](plan);
   const count = stepCounter(plan);
-  const stride = Math.ceil(POLL / (1 + plan.graph.variableCount + plan.graph.featureCount));
   return (leg, signal) => {
     const random = Random.from(leg.random);
     kernel.init(leg.states, leg.tuning);
-    const setUp = kernel.report().work;
+    const setUp = kernel.work;
     let counting = 0;
+    let nextPoll = 0;
+    const isOver = (): boolean => {
+      const work = kernel.work + counting;
+      if (work < nextPoll) return false;
+      if (work > leg.limit || signal?.aborted) return true;
+      nextPoll = work + POLL;
+      return false;
+    };
     const tallies = leg.batches.map((steps) => {
       const tally = emptyTally(plan);
       do counting += 30 + count(kernel.step(random, tally), tally);
-      while (tally.steps < steps && (tally.steps % stride !== 0 || !signal?.aborted));
+      while (tally.steps < steps && !isOver());
       return tally;
     });
     const report = kernel.report();

@@ -12,6 +12,8 @@ import { wolff } from "../moves/wolff.js";
 import { worm } from "../moves/worm.js";
 import type { Kernel, MoveRecord, Plan, Report, Tally, Tuning } from "./kernel.js";
 
+const MAX_GROWTH = 3;
+
 export class GibbsKernel implements Kernel {
   /** One entry for each move, jumps first. */
   rates: readonly number[] = [];
@@ -34,6 +36,10 @@ export class GibbsKernel implements Kernel {
     if (matching) (matching.complete ? this.blocks : this.moves).push(alternatingPath(walker, matching, weights.slots));
     if (plan.repairs && graph.hard.includes(1) && !matching?.complete) this.moves.push(worm(walker), cascade(walker));
     this.clearRecords();
+  }
+
+  get work(): number {
+    return this.walker.state.work;
   }
 
   init([start]: readonly Assignment[], { rates }: Tuning): void {
@@ -63,7 +69,7 @@ export class GibbsKernel implements Kernel {
   }
 
   report(): Report {
-    return { work: this.walker.state.work, moves: this.records, refusals: [] };
+    return { work: this.work, moves: this.records, refusals: [] };
   }
 
   private clearRecords(): void {
@@ -81,14 +87,16 @@ export function reservedBy({ graph, partitions = [], matching }: Plan): Uint8Arr
 }
 
 /** Gives the move that changes most for its work four times the work of the sweeps, and the others less. */
-export function tuneRates(reports: readonly Report[], steps: number): number[] {
+export function tuneRates(rates: readonly number[], reports: readonly Report[], steps: number): number[] {
   const moves = sumRecords(reports);
   const sweepWork =
     (reports.reduce((sum, { work }) => sum + work, 0) - moves.reduce((sum, { work }) => sum + work, 0)) / steps;
   const best = Math.max(...moves.map(({ moved, work }) => moved / (1 + work)));
-  return moves.map(({ tries, moved, work, limit }) => {
+  return moves.map(({ tries, moved, work, limit }, move) => {
     const share = best > 0 ? Math.max(0.4, (4 * moved) / (1 + work) / best) : 1;
-    return Math.min(limit, tries === 0 ? 1 / steps : (share * sweepWork * tries) / work);
+    // A move's cost has a long tail, which a few cheap tries do not show.
+    const most = Math.min(limit, MAX_GROWTH * (rates[move] ?? 1));
+    return tries === 0 ? most : Math.min(most, (share * sweepWork * tries) / work);
   });
 }
 

@@ -64,6 +64,8 @@ export interface Report {
 
 /** A Markov chain on the states of a graph. */
 export interface Kernel {
+  /** Since `init`. */
+  readonly work: number;
   /** Starts from one state for each rung of the ladder, forgetting all before. */
   init(states: readonly Assignment[], tuning: Tuning): void;
   /** Visits every variable once, adds to the tally's `slots`, and returns the state that has the target distribution. */

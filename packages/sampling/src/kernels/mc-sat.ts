@@ -30,6 +30,10 @@ export class McSatKernel implements Kernel {
     this.outer = plan.expectations ? new FlipState(graph, weights) : undefined;
   }
 
+  get work(): number {
+    return this.inner.work;
+  }
+
   init(states: readonly Assignment[], tuning: Tuning): void {
     this.slice.graph.hard.fill(1);
     this.slice.penalty.fill(1);

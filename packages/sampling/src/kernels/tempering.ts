@@ -32,6 +32,10 @@ export class TemperingKernel implements Kernel {
     this.heaviest = Math.max(largest(plan.weights.slots), largest(plan.weights.features));
   }
 
+  get work(): number {
+    return this.copies.reduce((sum, { work }) => sum + work, 0);
+  }
+
   init(states: readonly Assignment[], tuning: Tuning): void {
     this.ladder = tuning.ladder;
     while (this.pool.length < this.ladder.length) this.pool.push(new GibbsKernel(this.plan));
@@ -67,7 +71,7 @@ export class TemperingKernel implements Kernel {
   report(): Report {
     const reports = this.copies.map((copy) => copy.report());
     return {
-      work: reports.reduce((sum, { work }) => sum + work, 0),
+      work: this.work,
       moves: sumRecords(reports),
       refusals: this.refusals,
     };
