@@ -1,4 +1,4 @@
-import type { MapBackend, MapSolver } from "@markov-logic/graph";
+import { type MapBackend, type MapSolver, TooLargeError } from "@markov-logic/graph";
 import { withAtMostOne } from "../map/at-most-one.js";
 import { autoMap, type MethodUse, quickBudget } from "../map/auto.js";
 import { cuttingPlanes, type Solve } from "../map/cutting-planes.js";
@@ -43,6 +43,9 @@ export async function inferMap(problem: Problem, options: InferOptions): Promise
     return found;
   };
   const state = lazy.length > 0 ? await cuttingPlanes(grounding, solve, request) : await solve();
-  if (state === undefined) return inferMap(problem, { ...options, cuttingPlanes: false });
-  return new MapResult(model, network, state, methods, lazy);
+  if (state !== undefined) return new MapResult(model, network, state, methods, lazy);
+  return inferMap(problem, { ...options, cuttingPlanes: false }).catch((error: unknown) => {
+    if (!(error instanceof TooLargeError)) throw error;
+    throw new TooLargeError(`${error.message}. That was tried, but each state violated too many groundings`);
+  });
 }

@@ -1,11 +1,14 @@
 // Whether any state satisfies the hard features, as a MAP problem with no weights. A sampler or belief propagation may
 // return numbers for a graph that has no such state, so they are not trusted to notice.
 
-import { type FactorGraph, type RunOptions, subgraph } from "@markov-logic/graph";
-import { autoMap } from "./auto.js";
+import { type FactorGraph, subgraph } from "@markov-logic/graph";
+import { type AutoMapRequest, autoMap } from "./auto.js";
 
 /** Whether a feasible state was found. Throws `InfeasibleError` where it proves that there is none. */
-export async function findsFeasible(graph: FactorGraph, { seed, signal }: RunOptions): Promise<boolean> {
+export async function findsFeasible(
+  graph: FactorGraph,
+  { seed, signal, quick }: Pick<AutoMapRequest, "seed" | "signal" | "quick">,
+): Promise<boolean> {
   if (!graph.hard.includes(1)) return true;
   const features: number[] = [];
   for (let feature = 0; feature < graph.featureCount; feature++) if (graph.hard[feature]) features.push(feature);
@@ -16,5 +19,5 @@ export async function findsFeasible(graph: FactorGraph, { seed, signal }: RunOpt
   };
   const variables = new Int32Array(graph.variableCount).map((_, variable) => variable);
   const hard = subgraph(graph, none, variables, Int32Array.from(features));
-  return (await autoMap(hard.graph, hard.weights, { seed, signal })).feasible;
+  return (await autoMap(hard.graph, hard.weights, { seed, signal, quick })).feasible;
 }
