@@ -1,13 +1,15 @@
-// What a flip has to visit, by slot. Features fall into three kinds, from cheapest to dearest to keep up to date:
+// What a flip has to visit, by slot. Features fall into four kinds, from cheapest to dearest to keep up to date:
 //   pair:   soft, two literals of two variables. It is one product term and needs no count.
+//   triple: soft, a clause of three literals of three variables, as transitivity makes by the million. Likewise.
 //   flat:   one gate over literals of distinct variables.
 //   nested: anything else. Its effect on each slot that it mentions is found by trial.
 
 import type { FactorGraph } from "./factor-graph.js";
 
 export const PAIR = 0;
-export const FLAT = 1;
-export const NESTED = 2;
+export const TRIPLE = 1;
+export const FLAT = 2;
+export const NESTED = 3;
 
 const FAR = 2 ** 29;
 
@@ -25,6 +27,8 @@ export interface FlipIndex extends NestedIndex {
   readonly pairs: PackedLists;
   /** Beside `pairs.items`: the feature's other slot. */
   readonly partner: Int32Array;
+  /** By slot, three entries for each triple that reads it: `2 * feature + negated`, then the other two literals. */
+  readonly triples: PackedLists;
   /** By slot: `2 * feature + negated` for the flat features that read it. */
   readonly flats: PackedLists;
 }
@@ -56,11 +60,11 @@ export function packLists(listCount: number, fill: (emit: (list: number, item: n
   return { start, items };
 }
 
-/** Without `usePairs`, pair features count as flat, so that their truth is tracked. */
-export function flipIndex(graph: FactorGraph, usePairs: boolean): FlipIndex {
+/** Without `useProducts`, pairs and triples count as flat, so that their truth is tracked. */
+export function flipIndex(graph: FactorGraph, useProducts: boolean): FlipIndex {
   const { featureCount, inputStart, inputs } = graph;
   const slotCount = graph.slotVariable.length;
-  const kind = featureKinds(graph, usePairs);
+  const kind = featureKinds(graph, useProducts);
   const occurrences = (wanted: number): PackedLists =>
     packLists(slotCount, (emit) => {
       for (let feature = 0; feature < featureCount; feature++) {
@@ -83,16 +87,41 @@ export function flipIndex(graph: FactorGraph, usePairs: boolean): FlipIndex {
     bounds[2 * gate] = graph.atLeast[gate] > 0 ? graph.atLeast[gate] : -FAR;
     bounds[2 * gate + 1] = graph.atMost[gate] < inputStart[gate + 1] - inputStart[gate] ? graph.atMost[gate] : FAR;
   }
-  return { kind, bounds, pairs, partner, flats: occurrences(FLAT), ...indexNested(graph, kind) };
+  return {
+    kind,
+    bounds,
+    pairs,
+    partner,
+    triples: indexTriples(graph, occurrences(TRIPLE)),
+    flats: occurrences(FLAT),
+    ...indexNested(graph, kind),
+  };
 }
 
-function featureKinds(graph: FactorGraph, usePairs: boolean): Uint8Array {
+function indexTriples({ inputStart, inputs }: FactorGraph, { start, items }: PackedLists): PackedLists {
+  const entries = new Int32Array(3 * items.length);
+  for (let slot = 0, end = 0; slot + 1 < start.length; slot++) {
+    for (let at = start[slot]; at < start[slot + 1]; at++) {
+      entries[end++] = items[at];
+      const first = inputStart[items[at] >> 1];
+      for (let read = first; read < first + 3; read++) if (inputs[read] >> 1 !== slot) entries[end++] = inputs[read];
+    }
+  }
+  return { start: start.map((at) => 3 * at), items: entries };
+}
+
+function featureKinds(graph: FactorGraph, useProducts: boolean): Uint8Array {
   const { featureCount, inputStart, inputs, slotVariable, hard } = graph;
   const kinds = new Uint8Array(featureCount);
   const lastFeature = new Int32Array(graph.variableCount).fill(-1);
   for (let feature = 0; feature < featureCount; feature++) {
     const end = inputStart[feature + 1];
-    let kind = usePairs && end - inputStart[feature] === 2 && !hard[feature] ? PAIR : FLAT;
+    const size = end - inputStart[feature];
+    let kind = FLAT;
+    if (useProducts && !hard[feature]) {
+      if (size === 2) kind = PAIR;
+      else if (size === 3 && graph.atLeast[feature] === 1 && graph.atMost[feature] >= 3) kind = TRIPLE;
+    }
     for (let at = inputStart[feature]; at < end && kind !== NESTED; at++) {
       if (inputs[at] < 0 || lastFeature[slotVariable[inputs[at] >> 1]] === feature) kind = NESTED;
       else lastFeature[slotVariable[inputs[at] >> 1]] = feature;

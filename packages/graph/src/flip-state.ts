@@ -6,11 +6,11 @@
 // A flip pays to keep both right, so that looking at a variable costs nothing.
 
 import type { Assignment, FactorGraph, Weights } from "./factor-graph.js";
-import { FLAT, type FlipIndex, flipIndex, NESTED, PAIR } from "./flip-index.js";
+import { FLAT, type FlipIndex, flipIndex, NESTED } from "./flip-index.js";
 import { IndexSet } from "./index-set.js";
 
 export interface FlipOptions {
-  /** Keep `unsatisfied` up to date. It slows flips through two-literal features. */
+  /** Keep `unsatisfied` up to date. It slows flips through short features. */
   readonly listSoft?: boolean;
 }
 
@@ -95,7 +95,7 @@ export class FlipState {
   }
 
   isTrue(feature: number): boolean {
-    const count = this.index.kind[feature] === PAIR ? this.countInputs(feature) : this.trueInputs[feature];
+    const count = this.index.kind[feature] < FLAT ? this.countInputs(feature) : this.trueInputs[feature];
     return this.holds(feature, count) === 1;
   }
 
@@ -170,12 +170,13 @@ export class FlipState {
 
   /** Tells every feature that reads the slot that it became active (1) or inactive (-1). */
   private notify(slot: number, change: number): void {
-    const { pairs, partner, flats, slotMentions, bounds } = this.index;
+    const { pairs, partner, triples, flats, slotMentions, bounds } = this.index;
     const { slotScore, coupling, trueInputs } = this;
     this.work += 8 + pairs.start[slot + 1] - pairs.start[slot] + 4 * (flats.start[slot + 1] - flats.start[slot]);
     for (let at = pairs.start[slot], end = pairs.start[slot + 1]; at < end; at++) {
       slotScore[partner[at]] += change * coupling[at];
     }
+    if (triples.start[slot + 1] > triples.start[slot]) this.updateTriples(slot, change);
     if (this.touched !== undefined) this.touchPartners(slot, this.touched);
     for (let at = flats.start[slot], end = flats.start[slot + 1]; at < end; at++) {
       const feature = flats.items[at] >> 1;
@@ -194,10 +195,29 @@ export class FlipState {
     }
   }
 
+  /** A clause loses its weight times the product of its literals' falsehoods. No branch here depends on the state. */
+  private updateTriples(slot: number, change: number): void {
+    const { start, items } = this.index.triples;
+    const { slotScore, active, featureWeight } = this;
+    this.work += 2 * (start[slot + 1] - start[slot]);
+    for (let at = start[slot], end = start[slot + 1]; at < end; at += 3) {
+      const own = items[at];
+      const one = items[at + 1];
+      const other = items[at + 2];
+      const loss = featureWeight[own >> 1] * change * (2 * (own & 1) - 1);
+      slotScore[one >> 1] -= loss * (2 * (one & 1) - 1) * (active[other >> 1] ^ (~other & 1));
+      slotScore[other >> 1] -= loss * (2 * (other & 1) - 1) * (active[one >> 1] ^ (~one & 1));
+    }
+  }
+
   private touchPartners(slot: number, touched: IndexSet): void {
-    const { pairs, partner } = this.index;
+    const { pairs, partner, triples } = this.index;
     const { slotVariable } = this.graph;
     for (let at = pairs.start[slot]; at < pairs.start[slot + 1]; at++) touched.add(slotVariable[partner[at]]);
+    for (let at = triples.start[slot]; at < triples.start[slot + 1]; at += 3) {
+      touched.add(slotVariable[triples.items[at + 1] >> 1]);
+      touched.add(slotVariable[triples.items[at + 2] >> 1]);
+    }
   }
 
   private updateFlat(feature: number, before: number, after: number, flipped: number): void {
@@ -343,8 +363,11 @@ export class FlipState {
         continue;
       }
       if (this.index.kind[feature] === FLAT) this.list(feature, truth);
-      this.creditInputs(feature, truth - this.holds(feature, count - 1), this.holds(feature, count + 1) - truth, -1);
+      const ifTrue = truth - this.holds(feature, count - 1);
+      const ifFalse = this.holds(feature, count + 1) - truth;
+      if (ifTrue !== 0 || ifFalse !== 0) this.creditInputs(feature, ifTrue, ifFalse, -1);
     }
+    this.work += 8 * featureCount;
     this.score = score;
   }
 }

@@ -31,6 +31,7 @@ const PLAIN_SWEEPS = 100;
 const BLOCKED_SWEEPS = 2000;
 /** The sweeps that a fresh start gets to fall into its own mode, before any jump may pull it out. */
 const SCOUTING_SWEEPS = 12;
+const FEW_SWEEPS = 27;
 const JUMPING_ATTEMPTS = 2;
 /** Tempering is begun only if the budget has room for this many steps at one temperature. */
 const TEMPERING_STEPS = 5000;
@@ -122,7 +123,10 @@ class Escalation {
     spenders.push(starts);
     this.feasible = starts.feasible;
     const scouts = this.open(plain, starts.states);
-    yield* scouts.warmUp(sweeps, starts.feasible > 0 ? budget / 20 : 0);
+    // A large graph needs a larger share of the budget for the few sweeps that any chains take to meet.
+    yield* scouts.warmUp(Math.min(sweeps, FEW_SWEEPS), starts.feasible > 0 ? budget / 4 : 0);
+    const hopeful = starts.feasible > 0 && !scouts.met && scouts.memory < sweeps && scouts.work < budget / 30;
+    if (hopeful && !goal.signal?.aborted) yield* scouts.warmUp(sweeps, budget / 20);
     this.positions.push(...scouts.positions());
     return scouts;
   }
