@@ -79,7 +79,10 @@ function table(choose, names) {
     [`E(x, +u=%) ^ ${atom(choose, names)}`, "b"],
     ["(E(x, +u=%) => L(x, +w=%)) * S(x)", "b", "b"],
   ]);
+  // Entries come row by row, or column by column.
+  const byColumn = choose.below(2) === 1;
   return product(types.map((type) => DOMAINS[type]))
+    .map((key) => (byColumn ? key.toReversed() : key))
     .filter((_, i) => i === 0 || choose.below(4) > 0)
     .map((key) => `${weight(choose)} ${key.reduce((line, name) => line.replace("%", name), text)}`)
     .join("\n");

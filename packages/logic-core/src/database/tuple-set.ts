@@ -11,7 +11,8 @@ export function withRoom<T extends NumberArray>(array: T, length: number): T {
   return larger;
 }
 
-function hashTuple(tuple: ArrayLike<number>, start: number, arity: number): number {
+/** Mixes `arity` integers from `tuple[start]` on, well enough to use the low bits. */
+export function hashTuple(tuple: ArrayLike<number>, start: number, arity: number): number {
   let hash = 0;
   for (let i = 0; i < arity; i++) {
     hash = Math.imul(hash ^ tuple[start + i], 0x9e3779b1);

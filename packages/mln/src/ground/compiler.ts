@@ -10,7 +10,7 @@ import {
 import { type Reading, readingOf, type Settings, statusOf, withQueryConstants } from "./options.js";
 import { type Part, partsOf, ruleText } from "./part.js";
 import { Program } from "./program.js";
-import { type SparseRows, sparseRows, type TableLayout } from "./weight-table.js";
+import { SparseRows, type TableLayout } from "./weight-table.js";
 import { Workspace } from "./workspace.js";
 
 const MAX_PROGRAMS = 32;
@@ -57,7 +57,7 @@ export class Compiler {
   tableOf({ rule, source }: Part, layout: TableLayout): SparseRows | undefined {
     if (rule.table === undefined) return undefined;
     const key = `${source} ${layout.column}`;
-    const table = this.tables.get(key) ?? sparseRows(rule.table, layout, this.workspace.world.symbols);
+    const table = this.tables.get(key) ?? new SparseRows(rule.table, layout, this.workspace.world.symbols);
     this.tables.set(key, table);
     return table;
   }

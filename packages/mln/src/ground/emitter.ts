@@ -7,7 +7,7 @@ import type { Branch } from "./branch.js";
 import { BYTES } from "./meter.js";
 import type { Part } from "./part.js";
 import { violationError } from "./provenance.js";
-import { rowSum, type SparseRows, type TableLayout } from "./weight-table.js";
+import type { SparseRows, TableLayout } from "./weight-table.js";
 import type { Workspace } from "./workspace.js";
 
 /** What training does in place of reading weights. */
@@ -91,7 +91,7 @@ export class Emitter {
   weight(): number {
     const { table, branch, part } = this;
     const weight =
-      table === undefined ? (part.rule.weight ?? 0) : rowSum(table, branch.read(part.shape.plus, this.plusKey));
+      table === undefined ? (part.rule.weight ?? 0) : table.sum(branch.read(part.shape.plus, this.plusKey));
     return weight === 0 ? 0 : weight * this.factor();
   }
 

@@ -3,7 +3,7 @@
 
 import { type Model, type Rule, Symbols, TupleSet, withRoom } from "@markov-logic/logic-core";
 import type { Hits } from "./attribute.js";
-import { oneColumn, rowSum, sparseRows, type TableLayout } from "./weight-table.js";
+import { oneColumn, SparseRows, type TableLayout } from "./weight-table.js";
 
 /** Receives one weight of a row. */
 export type RowVisitor = (row: number, column: number, weight: number) => void;
@@ -127,9 +127,9 @@ export class Parameters {
     this.plain.byRule.forEach((entry, index) => {
       if (entry === undefined) return;
       const { table, weight = 0 } = this.model.rules[index];
-      const given = table && entry.keys.size > 0 ? sparseRows(table, entry.layout, this.symbols) : undefined;
+      const given = table && entry.keys.size > 0 ? new SparseRows(table, entry.layout, this.symbols) : undefined;
       for (let local = 0; local < entry.keys.size; local++) {
-        values[entry.numbers[local]] = given ? rowSum(given, entry.keys.data, local * entry.keys.arity) : weight;
+        values[entry.numbers[local]] = given ? given.sum(entry.keys.data, local * entry.keys.arity) : weight;
       }
     });
     return values;
@@ -140,14 +140,12 @@ export class Parameters {
     this.rows.byRule.forEach((entry, index) => {
       if (entry === undefined) return;
       const { table, weight = 0 } = this.model.rules[index];
-      const given = table && sparseRows(table, entry.layout, this.symbols);
+      const given = table && new SparseRows(table, entry.layout, this.symbols);
       for (let local = 0; local < entry.keys.size; local++) {
         const row = entry.numbers[local];
-        const found = given?.keys.find(entry.keys.data, local * entry.keys.arity) ?? -1;
-        if (given !== undefined && found >= 0) {
-          for (let i = given.start[found]; i < given.start[found + 1]; i++)
-            visit(row, given.column[i], given.weight[i]);
-        } else if (given === undefined && weight !== 0) {
+        if (given !== undefined) {
+          given.forEach(entry.keys.data, local * entry.keys.arity, (column, value) => visit(row, column, value));
+        } else if (weight !== 0) {
           for (let column = 0; column < entry.layout.columns.size; column++) visit(row, column, weight);
         }
       }

@@ -5,7 +5,7 @@ import { type Attribute, BATCH, Hits, Sites } from "./attribute.js";
 import type { Learner } from "./emitter.js";
 import type { PredicateAtoms } from "./predicate-atoms.js";
 import type { Template } from "./template.js";
-import type { SparseRows } from "./weight-table.js";
+import type { Spans, SparseRows } from "./weight-table.js";
 import type { Workspace } from "./workspace.js";
 
 export class TemplateGroup {
@@ -20,6 +20,7 @@ export class TemplateGroup {
   private readonly sites: Sites;
   private readonly hits = new Hits();
   private readonly ids: Int32Array;
+  private spans: Spans = { from: new Int32Array(BATCH), to: new Int32Array(BATCH) };
   private scores = new Float64Array(0);
   private columnOfLabel: Int32Array = new Int32Array(0);
   private columnCount = 0;
@@ -102,39 +103,41 @@ export class TemplateGroup {
     }
   }
 
-  private addCells({ keys, start, weight }: SparseRows): void {
+  /** The entries of each hit's row. */
+  private spansIn(table: SparseRows): Spans {
+    const { count, keys } = this.hits;
+    if (count > this.spans.from.length) this.spans = { from: new Int32Array(2 * count), to: new Int32Array(2 * count) };
+    table.findAll(keys, count, this.spans);
+    return this.spans;
+  }
+
+  private addCells(table: SparseRows): void {
     const { count, site, amount } = this.hits;
     const { builder } = this.workspace;
     const { first } = this.sites;
-    const rows = this.hits.rowsIn(keys);
+    const { from, to } = this.spansIn(table);
     for (let hit = 0; hit < count; hit++) {
-      if (rows[hit] < 0) continue;
-      for (let entry = start[rows[hit]]; entry < start[rows[hit] + 1]; entry++) {
-        builder.addSlotWeight(first[site[hit]], amount[hit] * weight[entry]);
+      for (let entry = from[hit]; entry < to[hit]; entry++) {
+        builder.addSlotWeight(first[site[hit]], amount[hit] * table.weight[entry]);
       }
     }
   }
 
-  private addRows({ keys, start, column, weight }: SparseRows): void {
+  private addRows(table: SparseRows): void {
     const { count, site, amount } = this.hits;
     const { scores, columnCount } = this;
-    const rows = this.hits.rowsIn(keys);
-    let found = 0;
+    const { column, weight } = table;
+    const { from, to } = this.spansIn(table);
+    if (weight.length === 0) return;
+    // Adding each row's first entry in a loop with no branch brings all the rows into the cache at once.
     for (let hit = 0; hit < count; hit++) {
-      site[found] = site[hit];
-      amount[found] = amount[hit];
-      rows[found] = rows[hit];
-      found += 1 + (rows[hit] >> 31);
+      const entry = from[hit];
+      scores[site[hit] * columnCount + column[entry]] += ((0 - to[hit]) >>> 31) * amount[hit] * weight[entry];
     }
-    // Every row has a first entry. Adding those in a loop with no branch brings all the rows into the cache at once.
-    for (let hit = 0; hit < found; hit++) {
-      const entry = start[rows[hit]];
-      scores[site[hit] * columnCount + column[entry]] += amount[hit] * weight[entry];
-    }
-    for (let hit = 0; hit < found; hit++) {
+    for (let hit = 0; hit < count; hit++) {
       const base = site[hit] * columnCount;
       const factor = amount[hit];
-      for (let entry = start[rows[hit]] + 1, end = start[rows[hit] + 1]; entry < end; entry++) {
+      for (let entry = from[hit] + 1, end = to[hit]; entry < end; entry++) {
         scores[base + column[entry]] += factor * weight[entry];
       }
     }

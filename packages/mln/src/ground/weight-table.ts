@@ -1,6 +1,6 @@
 // The weights of a `+` rule, keyed by symbol ids: a hash from a row's key to a sparse row of (column, weight).
 
-import { type Symbols, TupleSet, type WeightTable } from "@markov-logic/logic-core";
+import { hashTuple, type Symbols, TupleSet, type WeightTable } from "@markov-logic/logic-core";
 
 /** How the `+` variables of a rule, by their index, divide into a row's key and its column. */
 export interface TableLayout {
@@ -8,14 +8,6 @@ export interface TableLayout {
   readonly column: readonly number[];
   /** Numbers the columns. */
   readonly columns: TupleSet;
-}
-
-export interface SparseRows {
-  readonly keys: TupleSet;
-  /** Row `r` has the entries from `start[r]` up to `start[r + 1]`. */
-  readonly start: Int32Array;
-  readonly column: Int32Array;
-  readonly weight: Float64Array;
 }
 
 /** The layout in which every `+` variable is in the row's key. */
@@ -35,82 +27,152 @@ function idsOf(constants: readonly string[], symbols: Symbols): Int32Array {
   return ids;
 }
 
-export function sparseRows(table: WeightTable, layout: TableLayout, symbols: Symbols): SparseRows {
-  const ids = idsOf(table.constants, symbols);
-  const width = layout.row.length + layout.column.length;
-  const size = table.weights.length;
-  const keys = new TupleSet(layout.row.length, size);
-  const rowOf = new Int32Array(size);
-  const columnOf = new Int32Array(size);
-  const sorted = numberEntries(table.keys, width, layout.row, ids, keys, rowOf);
-  if (layout.column.length === 1) numberLabels(table.keys, width, layout.column[0], ids, layout.columns, columnOf);
-  else numberEntries(table.keys, width, layout.column, ids, layout.columns, columnOf);
-
-  const start = new Int32Array(keys.size + 1);
-  for (let entry = 0; entry < size; entry++) start[rowOf[entry] + 1]++;
-  for (let row = 0; row < keys.size; row++) start[row + 1] += start[row];
-  if (sorted) return { keys, start, column: columnOf, weight: table.weights };
-  const next = start.slice();
-  const column = new Int32Array(size);
-  const weight = new Float64Array(size);
-  for (let entry = 0; entry < size; entry++) {
-    const at = next[rowOf[entry]]++;
-    column[at] = columnOf[entry];
-    weight[at] = table.weights[entry];
-  }
-  return { keys, start, column, weight };
+/** Where the entries of some rows lie. */
+export interface Spans {
+  readonly from: Int32Array;
+  readonly to: Int32Array;
 }
 
-/** Numbers each entry by its constants at `positions`, and returns whether the numbers never go down. */
-function numberEntries(
-  entries: Int32Array,
-  width: number,
-  positions: readonly number[],
-  ids: Int32Array,
-  tuples: TupleSet,
-  numbers: Int32Array,
-): boolean {
-  const key = new Int32Array(positions.length);
-  let sorted = true;
-  let number = -1;
-  for (let entry = 0; entry < numbers.length; entry++) {
-    let changed = number < 0;
-    for (let i = 0; i < key.length; i++) {
-      const id = ids[entries[entry * width + positions[i]]];
-      if (id !== key[i]) changed = true;
-      key[i] = id;
+export class SparseRows {
+  column: Int32Array;
+  weight: Float64Array;
+  private readonly width: number;
+  /** Open addressing. A cell is the end of a row's entries (0 if free), their start and the key: one cache miss in all. */
+  private readonly cells: Int32Array;
+  private readonly mask: number;
+
+  constructor(table: WeightTable, layout: TableLayout, symbols: Symbols) {
+    const ids = idsOf(table.constants, symbols);
+    const runs = runsOf(table, layout);
+    this.width = layout.row.length;
+    this.mask = 2 ** (32 - Math.clz32(1.5 * runs.length)) - 1;
+    this.cells = new Int32Array((this.mask + 1) * (this.width + 2));
+    this.column = columnsOf(table, layout, ids);
+    this.weight = table.weights;
+    const cellOfRun = this.insert(table, layout, ids, runs);
+    if (cellOfRun !== undefined) this.gather(runs, cellOfRun);
+  }
+
+  /** Visits the entries of the row whose key starts at `keys[at]`. */
+  forEach(keys: Int32Array, at: number, visit: (column: number, weight: number) => void): void {
+    const cell = this.cellOf(keys, at);
+    for (let entry = this.cells[cell + 1]; entry < this.cells[cell]; entry++)
+      visit(this.column[entry], this.weight[entry]);
+  }
+
+  /** The sum of that row, or 0 if there is none. */
+  sum(keys: Int32Array, at = 0): number {
+    const cell = this.cellOf(keys, at);
+    let sum = 0;
+    for (let entry = this.cells[cell + 1]; entry < this.cells[cell]; entry++) sum += this.weight[entry];
+    return sum;
+  }
+
+  /** Finds the rows of the first `count` keys. The span of a key with no row is empty. */
+  findAll(keys: Int32Array, count: number, { from, to }: Spans): void {
+    const { cells, width } = this;
+    // With no branch in this loop, the cache misses of its loads overlap.
+    for (let i = 0; i < count; i++) {
+      from[i] = this.home(keys, i * width);
+      to[i] = cells[from[i]];
     }
-    if (changed) {
-      const next = tuples.add(key);
-      if (next < number) sorted = false;
-      number = next;
+    for (let i = 0; i < count; i++) {
+      const cell = this.cellOf(keys, i * width, from[i]);
+      from[i] = cells[cell + 1];
+      to[i] = cells[cell];
+    }
+  }
+
+  private home(keys: Int32Array, at: number): number {
+    return (hashTuple(keys, at, this.width) & this.mask) * (this.width + 2);
+  }
+
+  /** The cell that has a key, or else the free one where it belongs. */
+  private cellOf(keys: Int32Array, at: number, home = this.home(keys, at)): number {
+    const { cells, width } = this;
+    let cell = home;
+    while (cells[cell] !== 0) {
+      let i = 0;
+      while (i < width && cells[cell + 2 + i] === keys[at + i]) i++;
+      if (i === width) break;
+      cell += width + 2;
+      if (cell === cells.length) cell = 0;
+    }
+    return cell;
+  }
+
+  /** Gives each run a cell. If some row is spread over several runs, returns the cell of each run. */
+  private insert(table: WeightTable, layout: TableLayout, ids: Int32Array, runs: Int32Array): Int32Array | undefined {
+    const { cells, width } = this;
+    const stride = width + layout.column.length;
+    const key = new Int32Array(width);
+    const cellOfRun = new Int32Array(runs.length - 1);
+    let spread = false;
+    for (let run = 0; run < cellOfRun.length; run++) {
+      for (let i = 0; i < width; i++) key[i] = ids[table.keys[runs[run] * stride + layout.row[i]]];
+      const cell = this.cellOf(key, 0);
+      if (cells[cell] !== 0) spread = true;
+      cells[cell] = runs[run + 1];
+      cells[cell + 1] = runs[run];
+      for (let i = 0; i < width; i++) cells[cell + 2 + i] = key[i];
+      cellOfRun[run] = cell;
+    }
+    return spread ? cellOfRun : undefined;
+  }
+
+  /** Sorts the entries by cell, by counting. */
+  private gather(runs: Int32Array, cellOfRun: Int32Array): void {
+    const { cells, column, weight } = this;
+    for (const cell of cellOfRun) cells[cell] = 0;
+    for (let run = 0; run < cellOfRun.length; run++) cells[cellOfRun[run]] += runs[run + 1] - runs[run];
+    for (let cell = 0, start = 0; cell < cells.length; cell += this.width + 2) {
+      if (cells[cell] === 0) continue;
+      cells[cell + 1] = start;
+      start += cells[cell];
+      cells[cell] = cells[cell + 1];
+    }
+    this.column = new Int32Array(column.length);
+    this.weight = new Float64Array(weight.length);
+    for (let run = 0; run < cellOfRun.length; run++) {
+      for (let entry = runs[run]; entry < runs[run + 1]; entry++) {
+        const at = cells[cellOfRun[run]]++;
+        this.column[at] = column[entry];
+        this.weight[at] = weight[entry];
+      }
+    }
+  }
+}
+
+/** Where each run of entries with one row key starts, and where the last ends. */
+function runsOf({ keys, weights }: WeightTable, { row, column }: TableLayout): Int32Array {
+  const stride = row.length + column.length;
+  const runs = new Int32Array(weights.length + 1);
+  let count = Math.min(weights.length, 1);
+  for (let entry = 1; entry < weights.length; entry++) {
+    let differs = 0;
+    for (let i = 0; i < row.length; i++) differs |= keys[entry * stride + row[i]] ^ keys[(entry - 1) * stride + row[i]];
+    runs[count] = entry;
+    count += (differs | -differs) >>> 31;
+  }
+  runs[count] = weights.length;
+  return runs.subarray(0, count + 1);
+}
+
+function columnsOf({ keys, weights }: WeightTable, { row, column, columns }: TableLayout, ids: Int32Array): Int32Array {
+  const stride = row.length + column.length;
+  const numbers = new Int32Array(weights.length);
+  const label = new Int32Array(column.length);
+  // A label is nearly always one constant, which is then hashed once.
+  const known = new Int32Array(column.length === 1 ? ids.length : 0);
+  for (let entry = 0; entry < numbers.length && column.length > 0; entry++) {
+    const first = keys[entry * stride + column[0]];
+    let number = column.length === 1 ? known[first] - 1 : -1;
+    if (number < 0) {
+      for (let i = 0; i < label.length; i++) label[i] = ids[keys[entry * stride + column[i]]];
+      number = columns.add(label);
+      if (column.length === 1) known[first] = number + 1;
     }
     numbers[entry] = number;
   }
-  return sorted;
-}
-
-/** The same for one position with few constants, each of which is hashed once. */
-function numberLabels(
-  entries: Int32Array,
-  width: number,
-  position: number,
-  ids: Int32Array,
-  labels: TupleSet,
-  numbers: Int32Array,
-): void {
-  const known = new Int32Array(ids.length);
-  for (let entry = 0; entry < numbers.length; entry++) {
-    const constant = entries[entry * width + position];
-    if (known[constant] === 0) known[constant] = labels.add(ids, constant) + 1;
-    numbers[entry] = known[constant] - 1;
-  }
-}
-
-/** The sum of a row, or 0 if the key has none. */
-export function rowSum({ keys, start, weight }: SparseRows, key: Int32Array, from = 0): number {
-  const row = keys.find(key, from);
-  let sum = 0;
-  if (row >= 0) for (let entry = start[row]; entry < start[row + 1]; entry++) sum += weight[entry];
-  return sum;
+  return numbers;
 }
