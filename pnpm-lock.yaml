@@ -266,6 +266,9 @@ importers:
       '@markov-logic/mln-learn':
         specifier: workspace:^
         version: link:../mln-learn
+      '@markov-logic/solvers':
+        specifier: workspace:^
+        version: link:../solvers
 
   packages/workers:
     dependencies:

@@ -1,1 +1,23 @@
-export {};
+import { shardJob } from "./label-corpus.js";
+import { foldJob } from "./scoring/evaluate.js";
+
+export { createLabeller, label, loadLabeller, loadModel } from "./bundled.js";
+export { beastGlobals } from "./corpus/beast.js";
+export { parseCorpus, type ReadOptions, readCorpus } from "./corpus/read.js";
+export { describeRepairs, noRepairs, type Repairs } from "./corpus/repairs.js";
+export { type CorpusFormat, corpusFormats, corpusHeader, formatCorpus, formatSentence } from "./corpus/write.js";
+export { type CorpusOptions, labelCorpus } from "./label-corpus.js";
+export { Labeller, type LabelOptions } from "./labeller.js";
+export * from "./model.js";
+export type { Explanation, Outcome, Reason } from "./roles/explain.js";
+export type { Pin } from "./roles/role-labeller.js";
+export { type CrossValidateOptions, crossValidate, type EvaluateOptions, evaluate } from "./scoring/evaluate.js";
+export { type Evaluation, type Mistake, type Score, Scorer } from "./scoring/scorer.js";
+export { type Argument, canonicalRole, type Predicate, type Sentence, type Token } from "./sentence.js";
+export { withOffsets } from "./text/align.js";
+export { guessLanguage, type Language } from "./text/language.js";
+export type { TextResources } from "./text/train-text.js";
+export { type TrainOptions, train } from "./train.js";
+
+/** The work that an executor may spread over threads or machines. */
+export const jobs = [shardJob, foldJob];

@@ -20,6 +20,11 @@ export const commands: readonly Entry[] = [
   ["classify", "predict a column of a CSV table", () => import("./classify.js")],
   ["tables", "turn CSV tables into declarations and facts", () => import("./tables.js")],
   // role labelling
+  ["srl label", "find predicates and their roles in text or a corpus", () => import("./srl-label.js")],
+  ["srl train", "learn a role labeller from a corpus", () => import("./srl-train.js")],
+  ["srl eval", "score a labeller, or cross-validate", () => import("./srl-eval.js")],
+  ["srl convert", "rewrite a role corpus in another format", () => import("./srl-convert.js")],
+  ["srl formulas", "print a labeller's formulas", () => import("./srl-formulas.js")],
 ];
 
 /** The commands whose jobs may go to a queue. */

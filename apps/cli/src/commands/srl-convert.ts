@@ -1,0 +1,40 @@
+// mln srl convert: rewrites a role corpus in another format.
+
+import { extname, resolve } from "node:path";
+import { OptionError } from "@markov-logic/logic-core";
+import { beastGlobals, type CorpusFormat, corpusFormats, corpusHeader, formatSentence } from "@markov-logic/srl";
+import { type Command, Option } from "commander";
+import type { Session } from "../shell/session.js";
+import { addRolesOption, batched, corpusHelp, openCorpus } from "../srl/inputs.js";
+
+interface Options {
+  readonly roles?: string;
+  readonly to?: CorpusFormat;
+  readonly output?: string;
+  readonly globals?: string;
+}
+
+export function define(command: Command): void {
+  addRolesOption(command.argument("<corpus>", corpusHelp))
+    .addOption(new Option("--to <format>", "default: the output's extension").choices(corpusFormats))
+    .option("-o, --output <file>", "write here instead of stdout")
+    .option("--globals <file>", "with atoms, also write theBeast's global atoms here");
+}
+
+export async function run(session: Session, options: Options, corpus: string): Promise<undefined> {
+  const { roles, output, globals } = options;
+  const extension = extname(output ?? "").toLowerCase();
+  const format = options.to ?? corpusFormats.find((name) => `.${name}` === extension);
+  if (!format) throw new OptionError(`name the format with --to: ${corpusFormats.join(", ")}`);
+  if (session.json) throw new OptionError("--json does not apply: convert writes the format that --to names");
+  if (globals !== undefined && format !== "atoms") throw new OptionError("--globals applies only to --to atoms");
+  if (globals !== undefined && [corpus, roles, output].some((path) => path && resolve(path) === resolve(globals))) {
+    throw new OptionError(`--globals needs a file of its own, not ${globals}`);
+  }
+  async function* converted(to: CorpusFormat): AsyncGenerator<string> {
+    yield corpusHeader(to);
+    for await (const sentence of openCorpus(session, corpus, { roles })) yield formatSentence(sentence, to);
+  }
+  await session.write(output, batched(converted(format)));
+  if (globals !== undefined) await session.write(globals, beastGlobals());
+}

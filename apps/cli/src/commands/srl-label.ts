@@ -1,0 +1,72 @@
+// mln srl label: predicates and roles for a corpus or for text.
+
+import { OptionError } from "@markov-logic/logic-core";
+import { readText } from "@markov-logic/logic-core/node";
+import {
+  type CorpusFormat,
+  corpusFormats,
+  corpusHeader,
+  formatSentence,
+  Labeller,
+  labelCorpus,
+  type Sentence,
+} from "@markov-logic/srl";
+import { type Command, Option } from "commander";
+import type { Session } from "../shell/session.js";
+import { Status } from "../shell/status.js";
+import {
+  addModelOptions,
+  addRolesOption,
+  batched,
+  corpusHelp,
+  type ModelChoice,
+  openCorpus,
+  openModel,
+} from "../srl/inputs.js";
+import { sentenceJson, sentenceText } from "../srl/print.js";
+
+interface Options extends ModelChoice {
+  readonly roles?: string;
+  readonly text?: string;
+  readonly textFile?: string;
+  readonly to?: CorpusFormat;
+  readonly explain?: boolean;
+  readonly result?: string;
+}
+
+export function define(command: Command): void {
+  addRolesOption(addModelOptions(command.argument("[corpus]", corpusHelp)))
+    .addOption(new Option("--text <sentence>", "label this text instead of a corpus").conflicts("roles"))
+    .addOption(new Option("--text-file <file>", "label the plain text of a file").conflicts("roles"))
+    .addOption(new Option("--to <format>", "write a corpus file").choices(corpusFormats).conflicts("json"))
+    .addOption(new Option("--explain", "show the formulas that decided each role").conflicts(["json", "to"]))
+    .option("-r, --result <file>", "write here instead of stdout");
+}
+
+export async function run(session: Session, options: Options, corpus?: string): Promise<number> {
+  const { text, textFile, to, roles } = options;
+  if ([corpus, text, textFile].filter((source) => source !== undefined).length !== 1) {
+    throw new OptionError("give one of a corpus, --text SENTENCE and --text-file FILE");
+  }
+  const model = await openModel(options, corpus === undefined);
+  const explainer = options.explain ? new Labeller(model) : undefined;
+  const print = (sentence: Sentence): string => {
+    if (to) return formatSentence(sentence, to);
+    return session.json ? sentenceJson(sentence) : sentenceText(sentence, explainer);
+  };
+  async function* output(): AsyncGenerator<string> {
+    if (to) yield corpusHeader(to);
+    if (corpus !== undefined) {
+      const sentences = openCorpus(session, corpus, { roles, skipArguments: true });
+      for await (const [, labelled] of labelCorpus(model, sentences, session.run)) yield print(labelled);
+      return;
+    }
+    const labeller = explainer ?? new Labeller(model);
+    for (const sentence of labeller.sentences(text ?? readText(textFile as string))) {
+      yield print(labeller.label(sentence));
+      if (session.run.signal.aborted) return;
+    }
+  }
+  await session.write(options.result, batched(output()));
+  return session.run.signal.aborted ? Status.unfinished : Status.done;
+}

@@ -1,0 +1,73 @@
+// Labelled sentences and scores as text for a terminal, and as JSON.
+
+import type { Evaluation, Labeller, Score, Sentence } from "@markov-logic/srl";
+
+const glosses = new Map([
+  ["A0", "agent"],
+  ["A1", "patient"],
+]);
+const shownReasons = 5;
+
+/** One line. Text that was analysed here also gets each token's offsets. */
+export function sentenceJson({ id, tokens, predicates = [] }: Sentence): string {
+  const json = {
+    id,
+    tokens: tokens.map(({ form }) => form),
+    predicates: predicates.map(({ token, arguments: all }) => ({
+      token,
+      arguments: all.map(({ role, head, span, probability = 1 }) => {
+        return { role, head, span, probability: Number(probability.toPrecision(4)) };
+      }),
+    })),
+    offsets: tokens[0]?.start === undefined ? undefined : tokens.map(({ start, end }) => [start, end]),
+  };
+  return `${JSON.stringify(json)}\n`;
+}
+
+/** The sentence, then each predicate with its roles. With `explainer`, the formulas that decided each role follow it. */
+export function sentenceText(sentence: Sentence, explainer?: Labeller): string {
+  const forms = sentence.tokens.map(({ form }) => form);
+  const lines = [sentence.tokens[0]?.start === undefined ? `${sentence.id}: ${forms.join(" ")}` : `${sentence.text}`];
+  if (!sentence.predicates?.length) lines.push("  no predicate");
+  for (const { token, arguments: all } of sentence.predicates ?? []) {
+    lines.push(`  ${forms[token - 1]}`);
+    for (const { role, head, span = [head, head], probability = 1 } of all) {
+      const name = `${role} ${glosses.get(role) ?? ""}`.padEnd(11);
+      lines.push(`    ${name} ${probability.toFixed(2)}  ${forms.slice(span[0] - 1, span[1]).join(" ")}`);
+      if (!explainer) continue;
+      const { runnerUp, formulas } = explainer.explain(sentence, token, head);
+      if (runnerUp) lines.push(`      rather than ${runnerUp.role ?? "no role"} (${runnerUp.probability.toFixed(2)}):`);
+      for (const { formula, weight, runnerUpWeight } of formulas.slice(0, shownReasons)) {
+        const margin = weight - runnerUpWeight;
+        lines.push(`      ${(margin === Infinity ? "hard" : margin.toFixed(2)).padStart(6)}  ${formula}`);
+      }
+    }
+  }
+  return `${lines.join("\n")}\n\n`;
+}
+
+/** A row for each role and for the totals. */
+export function scoreTable({ roles, core, all, predicates }: Evaluation, withPredicates: boolean): string {
+  const rows: [string, Score][] = [
+    ...roles.map((score): [string, Score] => [score.role, score]),
+    ["A0+A1", core],
+    ["all", all],
+  ];
+  if (withPredicates) rows.push(["predicates", predicates]);
+  const width = Math.max(...rows.map(([name]) => name.length));
+  const line = (name: string, cells: readonly (string | number)[]): string =>
+    `${name.padEnd(width)}${cells.map((cell) => `${cell}`.padStart(10)).join("")}\n`;
+  const body = rows.map(([name, { precision, recall, f1, correct, predicted, gold }]) =>
+    line(name, [...[precision, recall, f1].map((value) => value.toFixed(2)), correct, predicted, gold]),
+  );
+  return line("role", ["P", "R", "F1", "correct", "predicted", "gold"]) + body.join("");
+}
+
+/** A line for each wrong role. */
+export function errorListing({ errors }: Evaluation): string {
+  const lines = errors.map(({ sentence, predicate, predicateWord, head, headWord, gold, predicted }) => {
+    const roles = `gold ${gold ?? "none"}, predicted ${predicted ?? "none"}`;
+    return `${sentence}: ${predicateWord} (${predicate}) -> ${headWord} (${head}): ${roles}\n`;
+  });
+  return lines.join("");
+}

@@ -1,0 +1,43 @@
+// The models that ship with the package. Each is a module of gzipped bytes in base64, so that Node and every bundler load
+// it with a plain dynamic import, and only when it is asked for.
+
+import { OptionError } from "@markov-logic/logic-core";
+import { Labeller } from "./labeller.js";
+import { modelFromBytes, type SrlModel } from "./model.js";
+import type { Sentence } from "./sentence.js";
+import { guessLanguage, type Language } from "./text/language.js";
+
+const labellers = new Map<Language, Promise<Labeller>>();
+
+/** The bundled model of a language. */
+export async function loadModel(language: Language): Promise<SrlModel> {
+  if (language !== "vi" && language !== "en")
+    throw new OptionError(`the bundled languages are vi and en, not ${language}`);
+  const source = await (language === "vi" ? import("../models/vi.js") : import("../models/en.js"));
+  const binary = atob(source.default);
+  const packed = new Uint8Array(binary.length);
+  for (let i = 0; i < packed.length; i++) packed[i] = binary.charCodeAt(i);
+  const reader = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return modelFromBytes(new Uint8Array(await new Response(reader).arrayBuffer()));
+}
+
+/** The labeller of a bundled language. It is loaded once. */
+export function loadLabeller(language: Language): Promise<Labeller> {
+  const labeller = labellers.get(language) ?? loadModel(language).then((model) => new Labeller(model));
+  labellers.set(language, labeller);
+  // A failed download may be tried again.
+  labeller.catch(() => labellers.delete(language));
+  return labeller;
+}
+
+/** The labeller of any model. One in a bundled language that cannot analyse text borrows the bundled stages for that. */
+export async function createLabeller(model: SrlModel): Promise<Labeller> {
+  if (model.text || !model.language) return new Labeller(model);
+  return new Labeller({ ...model, text: (await loadModel(model.language)).text });
+}
+
+/** Finds the predicates and roles of Vietnamese or English text. The language is guessed unless it is given. */
+export async function label(text: string, options: { readonly language?: Language } = {}): Promise<Sentence[]> {
+  if (typeof text !== "string") throw new TypeError("label takes a string");
+  return (await loadLabeller(options.language ?? guessLanguage(text))).labelText(text);
+}

@@ -1,0 +1,38 @@
+// One learned MLN, run by the general grounder and exact solver on small worlds.
+
+import { type Model, textOf } from "@markov-logic/logic-core";
+import { decodeModel, Grounder, type GroundNetwork } from "@markov-logic/mln";
+import { ExactSolver } from "@markov-logic/solvers";
+import { Evidence } from "./evidence.js";
+import type { WorldSource } from "./facts.js";
+
+/** Answers one query predicate, whose last argument is a label. */
+export class Stage {
+  readonly model: Model;
+  readonly evidence: Evidence;
+  readonly grounder: Grounder;
+  readonly solver = new ExactSolver();
+
+  constructor(model: Model | Uint8Array, query: string) {
+    this.model = model instanceof Uint8Array ? decodeModel(model).model : model;
+    this.evidence = new Evidence(this.model, false);
+    this.grounder = new Grounder(this.model, { query: [query] });
+  }
+
+  ground(source: WorldSource): GroundNetwork {
+    return this.grounder.ground(this.evidence.load(source));
+  }
+
+  /** For a query `P(position, label!)`, the label of each position in the most probable world, by position. */
+  decide(source: WorldSource): string[] {
+    const { graph, weights, atoms } = this.ground(source);
+    const { assignment } = this.solver.map(graph, weights);
+    const labels: string[] = [];
+    for (let variable = 0; variable < graph.variableCount; variable++) {
+      const slot = graph.slotStart[variable] + assignment[variable];
+      if (!atoms.isAtom(slot)) continue;
+      labels[atoms.symbols.integer(atoms.argument(slot, 0))] = textOf(atoms.symbols.name(atoms.argument(slot, 1)));
+    }
+    return labels;
+  }
+}

@@ -1,0 +1,81 @@
+// The labeller: text or a parsed sentence in, predicates and roles out. Each stage is unpacked on first use.
+
+import { InputError } from "@markov-logic/logic-core";
+import type { SrlModel } from "./model.js";
+import { type Explanation, explain } from "./roles/explain.js";
+import { predicateFinder } from "./roles/predicates.js";
+import { type Pin, RoleLabeller } from "./roles/role-labeller.js";
+import { isBareAuxiliary, maxTokens, type Sentence } from "./sentence.js";
+import { Analyser } from "./text/analyser.js";
+
+/** Options for labelling one sentence. */
+export interface LabelOptions {
+  readonly pins?: readonly Pin[];
+}
+
+/** Runs one model. Every method is synchronous. */
+export class Labeller {
+  private readonly roleLabeller: RoleLabeller;
+  private findPredicates?: ReturnType<typeof predicateFinder>;
+  private analyser?: Analyser;
+
+  constructor(readonly model: SrlModel) {
+    this.roleLabeller = new RoleLabeller(model.roles, new Map(model.pruning));
+  }
+
+  /** The roles that the model knows, commonest first. */
+  get roles(): readonly string[] {
+    return this.roleLabeller.roles;
+  }
+
+  /** The sentences of a text, with words, tags and trees but no predicates. */
+  analyse(text: string): Sentence[] {
+    return [...this.sentences(text)];
+  }
+
+  /** As `analyse`, one sentence at a time. */
+  sentences(text: string): Generator<Sentence> {
+    if (!this.model.text) {
+      throw new InputError("this model labels parsed sentences only; train it with --raw-text to label text");
+    }
+    this.analyser ??= new Analyser(this.model.text);
+    return this.analyser.sentences(text);
+  }
+
+  /** The sentences of a text, with their predicates and roles. */
+  labelText(text: string): Sentence[] {
+    return this.analyse(text).map((sentence) => this.label(sentence));
+  }
+
+  /** Labels the sentence's predicates, or finds them if it has no `predicates`. Its own arguments are never read. */
+  label(sentence: Sentence, { pins }: LabelOptions = {}): Sentence {
+    const predicates = this.roleLabeller.label(this.withPredicates(sentence), pins);
+    return {
+      ...sentence,
+      predicates: predicates.filter((found) => sentence.predicates || !isBareAuxiliary(sentence, found)),
+    };
+  }
+
+  /** The role of token `head` under the predicate at token `predicate`, the runner-up, and the formulas between them. */
+  explain(sentence: Sentence, predicate: number, head: number, { pins = [] }: LabelOptions = {}): Explanation {
+    return explain(this.roleLabeller, this.withPredicates(sentence), predicate, head, pins);
+  }
+
+  private withPredicates(sentence: Sentence): Sentence {
+    checkSentence(sentence);
+    if (sentence.predicates) return sentence;
+    this.findPredicates ??= predicateFinder(this.model.predicates);
+    return { ...sentence, predicates: this.findPredicates(sentence.tokens).map((token) => ({ token, arguments: [] })) };
+  }
+}
+
+/** Refuses a sentence, such as one built in code, that is too long or whose predicates are not its tokens. */
+export function checkSentence({ id, tokens, predicates = [] }: Sentence): void {
+  if (tokens.length > maxTokens) throw new InputError(`sentence ${id} has over ${maxTokens} tokens`);
+  const seen = new Set<number>();
+  for (const { token } of predicates) {
+    if (tokens[token - 1] === undefined) throw new InputError(`sentence ${id} has no token ${token} to be a predicate`);
+    if (seen.has(token)) throw new InputError(`sentence ${id} lists the predicate at token ${token} twice`);
+    seen.add(token);
+  }
+}

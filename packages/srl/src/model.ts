@@ -1,0 +1,109 @@
+// A trained labeller as plain data, and its file: a signature, a version, a JSON header, then each stage's bytes.
+
+import { InputError, printModel, printRule } from "@markov-logic/logic-core";
+import { decodeModel } from "@markov-logic/mln";
+import type { TextModel } from "./text/analyser.js";
+import type { Language } from "./text/language.js";
+
+/** What a model was trained on. */
+export interface TrainingSummary {
+  readonly sentences: number;
+  readonly predicates: number;
+  readonly arguments: number;
+  /** Arguments left out because they break a hard formula, such as a second A0. */
+  readonly conflicts: number;
+  /** Arguments left out because they are no candidate of their predicate. */
+  readonly unreachable: number;
+  /** The weight added to every role, chosen on held-out training sentences. */
+  readonly threshold: number;
+  /** False if a signal ended the training early. */
+  readonly finished: boolean;
+}
+
+/** Everything that a labeller knows. It survives `structuredClone`. */
+export interface SrlModel {
+  /** Set if the corpus was in a bundled language, whose stages then serve a model with no `text`. */
+  readonly language?: Language;
+  readonly training: TrainingSummary;
+  readonly pruning: readonly (readonly [relation: string, routes: number])[];
+  /** Compact MLNs. */
+  readonly roles: Uint8Array;
+  readonly predicates: Uint8Array;
+  readonly text?: TextModel;
+}
+
+type Header = Pick<SrlModel, "language" | "training" | "pruning"> & { readonly sections: [string, number][] };
+
+const signature = "MLN-SRL\n";
+/** Raised whenever the layout or the meaning of an observed predicate changes. */
+const version = 1;
+const headerStart = signature.length + 8;
+
+function sectionsOf({ roles, predicates, text }: SrlModel): [string, Uint8Array][] {
+  return Object.entries({ roles, predicates, ...text }).filter(([, bytes]) => bytes !== undefined);
+}
+
+/** The bytes of a model file. */
+export function modelToBytes(model: SrlModel): Uint8Array {
+  const { language, training, pruning } = model;
+  const sections = sectionsOf(model);
+  const header: Header = { language, training, pruning, sections: sections.map(([name, part]) => [name, part.length]) };
+  const json = new TextEncoder().encode(JSON.stringify(header));
+  const bytes = new Uint8Array(sections.reduce((sum, [, part]) => sum + part.length, headerStart + json.length));
+  bytes.set(new TextEncoder().encode(signature));
+  new DataView(bytes.buffer).setUint32(signature.length, version, true);
+  new DataView(bytes.buffer).setUint32(signature.length + 4, json.length, true);
+  let at = headerStart;
+  for (const part of [json, ...sections.map(([, section]) => section)]) {
+    bytes.set(part, at);
+    at += part.length;
+  }
+  return bytes;
+}
+
+/** Reads a model file. `file` names it in errors. */
+export function modelFromBytes(bytes: Uint8Array, file = "the model"): SrlModel {
+  const text = (start: number, end: number): string => new TextDecoder().decode(bytes.subarray(start, end));
+  if (bytes.length < headerStart || text(0, signature.length) !== signature) {
+    throw new InputError(`${file} is not a role-labelling model, such as \`mln srl train\` writes`);
+  }
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const written = view.getUint32(signature.length, true);
+  if (written !== version) {
+    throw new InputError(`${file} has format version ${written}, and this release reads version ${version}`);
+  }
+  let at = headerStart + view.getUint32(signature.length + 4, true);
+  try {
+    const { sections, language, training, pruning }: Header = JSON.parse(text(headerStart, at));
+    const parts = sections.map(([name, length]) => {
+      at += length;
+      return [name, bytes.subarray(at - length, at)] as const;
+    });
+    const { roles, predicates, ...stages } = Object.fromEntries(parts);
+    const whole = at === bytes.length && roles && predicates && training;
+    const textModel = "tagger" in stages ? (stages as unknown as TextModel) : undefined;
+    if (whole) return { language, training, pruning: [...new Map(pruning)], roles, predicates, text: textModel };
+  } catch {
+    // Reported below, as any other damage is.
+  }
+  throw new InputError(`${file} is truncated or damaged`);
+}
+
+/** The role formulas of a model, each with the number of its weights (0 for a hard one). */
+export function modelFormulas(model: SrlModel): { formula: string; weights: number }[] {
+  return decodeModel(model.roles).model.rules.map(({ table, weight, ...rule }) => ({
+    formula: printRule(rule),
+    weights: rule.hard ? 0 : (table?.weights.length ?? 1),
+  }));
+}
+
+/** The names of the MLNs in a model. */
+export function stageNames(model: SrlModel): string[] {
+  return sectionsOf(model).flatMap(([name]) => (name === "lexicon" ? [] : [name]));
+}
+
+/** One of a model's MLNs as `.mln` text with every weight, or nothing if it has no such stage. */
+export function stageText(model: SrlModel, stage: string): string | undefined {
+  const bytes = new Map(sectionsOf(model)).get(stage);
+  return bytes && stage !== "lexicon" ? printModel(decodeModel(bytes).model) : undefined;
+}

@@ -1,0 +1,97 @@
+// Scores a labeller on a corpus, or a way of training by cross-validation.
+
+import { inProcess, type Job } from "@markov-logic/graph";
+import { OptionError } from "@markov-logic/logic-core";
+import { Labeller } from "../labeller.js";
+import type { Sentence } from "../sentence.js";
+import { withOffsets } from "../text/align.js";
+import { type TrainOptions, train } from "../train.js";
+import { type Evaluation, Scorer } from "./scorer.js";
+
+/** Options of `evaluate`. */
+export interface EvaluateOptions {
+  /** The roles to score. Default: all. */
+  readonly only?: readonly string[];
+  /** Start from each sentence's text alone, and match predicates and heads by their character offsets. */
+  readonly fromText?: boolean;
+}
+
+/** What the labeller makes of a gold sentence. From text, the sentences that it finds there are joined into one. */
+export function predict(labeller: Labeller, gold: Sentence, fromText = false): Sentence {
+  if (!fromText) return labeller.label(gold);
+  const parts = labeller.labelText(withOffsets(gold).text);
+  let before = 0;
+  const predicates = parts.flatMap(({ tokens, predicates = [] }) => {
+    const offset = before;
+    before += tokens.length;
+    return predicates.map(({ token, arguments: all }) => ({
+      token: token + offset,
+      arguments: all.map(({ role, head }) => ({ role, head: head + offset })),
+    }));
+  });
+  return { id: gold.id, tokens: parts.flatMap(({ tokens }) => tokens), predicates };
+}
+
+/** Labels and scores the sentences that have `predicates`. */
+export function evaluate(labeller: Labeller, gold: Iterable<Sentence>, options: EvaluateOptions = {}): Evaluation {
+  const { only, fromText } = options;
+  const scorer = new Scorer(only);
+  for (const sentence of gold) {
+    if (sentence.predicates)
+      scorer.add(fromText ? withOffsets(sentence) : sentence, predict(labeller, sentence, fromText));
+  }
+  return scorer.result();
+}
+
+/** Options of `crossValidate`. With `rawText`, every stage is retrained for each fold and scoring starts from text. */
+export interface CrossValidateOptions extends TrainOptions {
+  /** Default 5. Sentence `i`, counted from 0, is in fold `i mod folds`. */
+  readonly folds?: number;
+  /** Sentences that every fold trains on and none scores. */
+  readonly extra?: readonly Sentence[];
+}
+
+/** What every fold shares. */
+export interface Folds {
+  readonly gold: readonly Sentence[];
+  readonly options: Omit<CrossValidateOptions, "signal" | "onProgress" | "executor"> & { readonly folds: number };
+}
+
+/** Trains without one fold and labels it. */
+export const foldJob: Job<Folds, number, Sentence[]> = {
+  name: "srl.fold",
+  prepare:
+    ({ gold, options: { folds, extra = [], ...options } }) =>
+    async (fold, signal) => {
+      const model = await train([...gold.filter((_, i) => i % folds !== fold), ...extra], { ...options, signal });
+      if (!model.training.finished) return [];
+      const labeller = new Labeller(model);
+      return gold.filter((_, i) => i % folds === fold).map((s) => predict(labeller, s, Boolean(options.rawText)));
+    },
+};
+
+/** The pooled scores of all folds. Once `signal` aborts, only the finished folds are scored. */
+export async function crossValidate(
+  corpus: readonly Sentence[],
+  options: CrossValidateOptions = {},
+): Promise<Evaluation> {
+  const { folds = 5, signal, onProgress, executor, ...rest } = options;
+  const gold = corpus.filter(({ predicates }) => predicates !== undefined);
+  if (!(Number.isInteger(folds) && folds >= 2 && folds <= gold.length)) {
+    throw new OptionError(`the number of folds must be from 2 to the ${gold.length} labelled sentences, not ${folds}`);
+  }
+  const run = (executor ?? inProcess).open(foldJob, { gold, options: { ...rest, folds } });
+  // On one thread, folds go one at a time so that progress can be shown between them.
+  const all = Array.from({ length: folds }, (_, fold) => fold);
+  const labelled: Sentence[][] = [];
+  for (const batch of (executor ?? inProcess) === inProcess ? all.map((fold) => [fold]) : [all]) {
+    onProgress?.({ phase: "cross-validating", done: labelled.length, total: folds });
+    if (!signal?.aborted) labelled.push(...(await run(batch, signal)));
+  }
+  const scorer = new Scorer(options.only);
+  gold.forEach((sentence, i) => {
+    const predicted = labelled[i % folds]?.[Math.floor(i / folds)];
+    if (predicted) scorer.add(options.rawText ? withOffsets(sentence) : sentence, predicted);
+  });
+  return scorer.result();
+}
