@@ -33,7 +33,9 @@ const SMALL = 1000;
 /** The share of its variables that a graph must lose to be worth rebuilding. */
 const WORTHWHILE = 0.05;
 /** The exact solver's work for each component. Past it, search and a proof by relaxation are cheaper. */
-const EXACT_BUDGET = 2 ** 21;
+const EXACT_BUDGET = 2 ** 19;
+/** A large graph gets this much for each slot, so that a long, narrow component is not refused for its length. */
+const EXACT_PER_SLOT = 50;
 
 let exact: ExactSolver | undefined;
 
@@ -55,7 +57,9 @@ export function reduce(graph: FactorGraph, weights: Weights, request: SolveReque
   }
 
   exact ??= new ExactSolver({ budget: EXACT_BUDGET });
-  const solved = exact.map(rest.graph, rest.weights, { signal: request.signal });
+  const budget = Math.min(2 ** 24, EXACT_PER_SLOT * rest.graph.slotVariable.length);
+  const solver = budget > EXACT_BUDGET ? new ExactSolver({ budget }) : exact;
+  const solved = solver.map(rest.graph, rest.weights, { signal: request.signal });
   const open: Subgraph[] = solved.unsolved.map((part) =>
     subgraph(rest.graph, rest.weights, part.variables, part.features),
   );
