@@ -30,3 +30,4 @@ export * from "./simplify/equivalences.js";
 export * from "./simplify/exclusion.js";
 export * from "./simplify/sequential-counter.js";
 export * from "./simplify/simplify.js";
+export * from "./simplify/uniqueness.js";

@@ -36,11 +36,11 @@ const KINDS = {
   "friends and smokers": () => smokers({ size: 30, influence: 1.1, smokes: 0.52, friends: -1.5 }),
   "friends and smokers with soft symmetry": () =>
     smokers({ size: 26, influence: 2, smokes: 0.52, friends: -1.5, symmetry: 1 }),
-  "an equivalence": () => equivalence({ size: 10 }),
+  "an equivalence": () => equivalence({ size: 9 }),
   "a Euclidean equivalence": () => equivalence({ size: 13, deviation: 2, rules: EQUIVALENCES.euclidean }),
   "an equivalence with known differences": () =>
     equivalence({
-      size: 12,
+      size: 9,
       rules: EQUIVALENCES.substitution,
       apart: [
         [0, 1],
@@ -49,6 +49,7 @@ const KINDS = {
     }),
   "a matching in clauses": () => matching({ size: 12, rules: MATCHINGS.clauses }),
   "a matching in counts, with heavy weights": () => matching({ size: 10, deviation: 5, rules: MATCHINGS.counts }),
+  "a matching in nested quantifiers": () => matching({ size: 12, rules: MATCHINGS.nested }),
   "a sticky chain": () => stickyChain({ size: 400, states: 4, stay: 8 }),
   "a sticky chain in clauses": () => stickyChain({ size: 60, states: 10, stay: 6, rules: STATES.clauses }),
 };

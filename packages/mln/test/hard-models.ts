@@ -154,6 +154,11 @@ const ONE_ROW = "Match(x, z) ^ Match(y, z) => x = y.";
 export const MATCHINGS = {
   exclusive: `Match(row, column!)\n${ONE_ROW}`,
   clauses: `Match(row, column)\n${ONE_ROW}\nMatch(x, y) ^ Match(x, z) => y = z.\nEXIST y Match(x, y).\nEXIST x Match(x, y).`,
+  nested: [
+    "Match(row, column)",
+    "EXIST y (Match(x, y) ^ FORALL z (Match(x, z) => z = y)).",
+    "EXIST x (Match(x, y) ^ FORALL z (Match(z, y) => z = x)).",
+  ].join("\n"),
   counts: "Match(row, column)\n|y : Match(x, y)| = 1.\n|x : Match(x, y)| = 1.",
 };
 

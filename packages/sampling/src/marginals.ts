@@ -47,7 +47,7 @@ export const DEFAULT_TOLERANCE = 0.005;
 
 /** The work allowed by default: a fixed amount, and more for a large graph. One unit is about one update of a score. */
 export function defaultBudget(graph: FactorGraph): number {
-  return 8e9 + 1000 * (graph.inputs.length + graph.slotVariable.length);
+  return 6e9 + 1000 * (graph.inputs.length + graph.slotVariable.length);
 }
 
 /** Estimates marginals by sampling. Throws `InfeasibleError` where simplifying shows a contradiction. */

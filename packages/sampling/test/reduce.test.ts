@@ -1,5 +1,5 @@
 import { enumerate, factorGraphs } from "@markov-logic/backend-kit";
-import { extractPartitions, FactorGraphBuilder, not, Random } from "@markov-logic/graph";
+import { extractPartitions, FactorGraphBuilder, not, Random, recoverUniqueness } from "@markov-logic/graph";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { emptyTally } from "../src/kernels/tally.js";
@@ -124,4 +124,20 @@ test("an equivalence is recognised whichever few pairs are known to differ", () 
 
 test("triangles with one constraint missing are not taken for an equivalence", () => {
   expect(equivalencesAmong([], "421")).toBe(0);
+});
+
+test("recovering uniqueness from nested features keeps every marginal", () => {
+  let recovered = 0;
+  fc.assert(
+    fc.property(factorGraphs({ maxVariables: 3, maxFeatures: 4 }), ({ graph, weights }) => {
+      const model = { graph: { ...graph, hard: graph.hard.map(() => 1) }, weights };
+      const truth = enumerate(model.graph, weights);
+      const step = truth.feasible ? recoverUniqueness(model) : undefined;
+      if (step === undefined) return;
+      recovered++;
+      expectClose(step.slotMarginals(enumerate(step.graph, step.weights).slots), truth.slots);
+    }),
+    { numRuns: 3000 },
+  );
+  expect(recovered).toBeGreaterThan(0);
 });

@@ -1,5 +1,5 @@
 import type { MarginalBackend, Marginals, WeightedGraph } from "@markov-logic/graph";
-import { DEFAULT_TOLERANCE } from "@markov-logic/sampling";
+import { DEFAULT_TOLERANCE, sampleMarginals } from "@markov-logic/sampling";
 import { ExactSolver } from "@markov-logic/solvers";
 import { ground } from "../ground/index.js";
 import type { MethodUse } from "../map/auto.js";
@@ -44,6 +44,11 @@ async function solve(source: WeightedGraph, wanted: Uint8Array, options: InferOp
   const request = { seed, signal, onProgress, tolerance, budget };
   if (method === "auto") return autoMarginals(source.graph, source.weights, { ...request, executor, wanted });
   const backend = marginalBackend(method);
+  // A backend runs on the calling thread, but our own samplers can spread their chains.
+  if (method === "gibbs" || method === "mcsat" || method === "tempering") {
+    const found = await sampleMarginals(source.graph, source.weights, { ...request, method, executor, wanted });
+    return { ...found, methods: soleUse(backend, source) };
+  }
   return { ...(await prepare(backend, "marginals", source)).marginals(request), methods: soleUse(backend, source) };
 }
 

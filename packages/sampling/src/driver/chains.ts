@@ -99,7 +99,8 @@ export class Chains {
       const total = results.reduce((sum, { tallies }) => sum + tallies[0].steps, 0);
       const { ladder } = this.tuning;
       this.tuning = {
-        rates: tuneRates(this.tuning.rates, reports, total * ladder.length),
+        // Under tempering the hot copies do most of what the moves are for.
+        rates: tuneRates(this.tuning.rates, reports, total * ladder.length, tempered ? 1 : undefined),
         ladder: tempered ? tuneLadder(ladder, reports, total) : ladder,
       };
       this.memory += window;

@@ -86,17 +86,17 @@ export function reservedBy({ graph, partitions = [], matching }: Plan): Uint8Arr
   return reserved;
 }
 
-/** Gives the move that changes most for its work four times the work of the sweeps, and the others less. */
-export function tuneRates(rates: readonly number[], reports: readonly Report[], steps: number): number[] {
+/** Gives the move that changes most for its work `most` times the work of the sweeps, and the others less. */
+export function tuneRates(rates: readonly number[], reports: readonly Report[], steps: number, most = 4): number[] {
   const moves = sumRecords(reports);
   const sweepWork =
     (reports.reduce((sum, { work }) => sum + work, 0) - moves.reduce((sum, { work }) => sum + work, 0)) / steps;
   const best = Math.max(...moves.map(({ moved, work }) => moved / (1 + work)));
   return moves.map(({ tries, moved, work, limit }, move) => {
-    const share = best > 0 ? Math.max(0.4, (4 * moved) / (1 + work) / best) : 1;
+    const share = most * (best > 0 ? Math.max(0.1, moved / (1 + work) / best) : 0.25);
     // A move's cost has a long tail, which a few cheap tries do not show.
-    const most = Math.min(limit, MAX_GROWTH * (rates[move] ?? 1));
-    return tries === 0 ? most : Math.min(most, (share * sweepWork * tries) / work);
+    const cap = Math.min(limit, MAX_GROWTH * (rates[move] ?? 1));
+    return tries === 0 ? cap : Math.min(cap, (share * sweepWork * tries) / work);
   });
 }
 

@@ -7,6 +7,7 @@ import {
   mergeExclusive,
   type Rewriting,
   recoverCardinality,
+  recoverUniqueness,
   type WeightedGraph,
 } from "@markov-logic/graph";
 import type { Readout } from "../driver/chains.js";
@@ -19,6 +20,8 @@ export interface Reduced {
   readonly target: Omit<Plan, "kernel">;
   readonly readout: Readout;
 }
+
+type Technique = (source: WeightedGraph) => Rewriting | undefined;
 
 /** Merging ties can force variables, and that can tie others. */
 const MAX_MERGES = 4;
@@ -69,10 +72,12 @@ export function reduce(source: WeightedGraph, sumOut: boolean, merges = 0): Redu
   }
   const target = extractPartitions(source);
   if (target.partitions.length > 0) return { ...unreduced(source), target };
-  const bounded = recoverCardinality(source);
-  const grouped = mergeExclusive(bounded ?? source);
-  const inner = grouped ? through(grouped, finish(grouped)) : finish(bounded ?? source);
-  return bounded ? through(bounded, inner) : inner;
+  const restate = (last: WeightedGraph, [technique, ...later]: readonly Technique[]): Reduced => {
+    if (technique === undefined) return finish(last);
+    const step = technique(last);
+    return step ? through(step, restate(step, later)) : restate(last, later);
+  };
+  return restate(source, [recoverUniqueness, recoverCardinality, mergeExclusive]);
 }
 
 function concatenate(first: Float64Array, second: Float64Array): Float64Array {
