@@ -16,6 +16,7 @@ export type { Learner, LearnerChoice } from "./evaluation/fold-job.js";
 export { jobs } from "./jobs.js";
 export { type Loss, type MinimizeOptions, type Minimum, minimize } from "./optimize/minimize.js";
 export type { Penalty, PerWeight } from "./optimize/penalty.js";
+export { conditionalProbabilities } from "./pseudo-likelihood/conditionals.js";
 export {
   fitPseudoLikelihood,
   type PseudoLikelihoodFit,

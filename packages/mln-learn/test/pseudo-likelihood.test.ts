@@ -2,7 +2,7 @@ import { Random } from "@markov-logic/graph";
 import { countTrue, Database, parseDatabase, parseModel, printModel } from "@markov-logic/logic-core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fitPseudoLikelihood, pseudoLogLikelihood } from "../src/index.js";
+import { conditionalProbabilities, fitPseudoLikelihood, pseudoLogLikelihood } from "../src/index.js";
 
 const THINGS = ["A", "B", "C"];
 const COLOURS = ["Red", "Blue", "Green"];
@@ -123,6 +123,21 @@ test("a + formula scores as its instances do", () => {
         return pseudoLogLikelihood(model, databaseOf(atoms, model)).total;
       });
       expect(tabled).toBeCloseTo(plain, 9);
+    }),
+    { numRuns: 10 },
+  );
+});
+
+test("conditional probabilities multiply to the pseudo-likelihood", () => {
+  const model = parseModel(`${DECLARATIONS}0.7 R(x, y) ^ Is(x, c) => Is(y, c)\n-0.4 P(x) v R(x, x)`);
+  fc.assert(
+    fc.property(state, (atoms) => {
+      const probability = conditionalProbabilities(model, databaseOf(atoms, model));
+      const { totals } = bruteForce(model, atoms);
+      const labels = atoms.filter((atom) => atom?.startsWith("Is")).map((atom) => atom.slice(3, -1).split(","));
+      expect(labels.reduce((sum, args) => sum + Math.log(probability("Is", args)), 0)).toBeCloseTo(totals.Is, 9);
+      const ofObserved = (a) => (atoms.includes(`P(${a})`) ? probability("P", [a]) : 1 - probability("P", [a]));
+      expect(THINGS.reduce((sum, a) => sum + Math.log(ofObserved(a)), 0)).toBeCloseTo(totals.P, 9);
     }),
     { numRuns: 10 },
   );

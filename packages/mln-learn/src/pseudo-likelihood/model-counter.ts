@@ -30,8 +30,8 @@ export class ModelCounter {
     this.parameters = new Parameters(model, world.symbols);
   }
 
-  /** Applies the hard rules to one world of `rows`, and returns the soft rules' columns there. */
-  columns(rows: Rows, index: number, onRule?: (source: number) => void): ParameterColumn[] {
+  /** Applies the hard rules to one world of `rows`, and returns the soft rules' columns there, while `proceed` allows. */
+  columns(rows: Rows, index: number, proceed: (source: number) => boolean = () => true): ParameterColumn[] {
     const blocks = rows.enter(index);
     const parts = this.parts ?? this.compile();
     const { builder } = rows;
@@ -41,8 +41,7 @@ export class ModelCounter {
     }
     return parts.flatMap((part): ParameterColumn[] => {
       const { counter, source, share } = part;
-      if (counter.rule.hard) return [];
-      onRule?.(source);
+      if (counter.rule.hard || !proceed(source)) return [];
       if (counter.rule.perConstant?.length) return [this.tableColumn(part, rows, blocks)];
       counter.differences(rows, blocks, (slot, value) => builder.add(slot, share * value));
       return [[builder.take(), this.parameters.of(source, [])]];

@@ -2,16 +2,19 @@
 // probability given all the others. The data are counted once, and every step of the fit reads only the counts.
 
 import type { RunOptions } from "@markov-logic/graph";
-import { type Database, IndexedWorld, InputError, type Model, OptionError, Symbols } from "@markov-logic/logic-core";
+import { type Database, IndexedWorld, type Model, OptionError, Symbols } from "@markov-logic/logic-core";
 import { type Minimum, minimize } from "../optimize/minimize.js";
 import type { PerWeight } from "../optimize/penalty.js";
+import { checkWeighted } from "./conditionals.js";
 import { LogisticLoss } from "./logistic.js";
 import { type DifferenceMatrix, MatrixBuilder } from "./matrix.js";
 import { ModelCounter } from "./model-counter.js";
+import { hessianWork, newton } from "./newton.js";
 import type { Parameters } from "./parameters.js";
 import { type RowOptions, Rows, targetsOf } from "./rows.js";
 
 const DEVIATION = 3;
+const NEWTON_WORK = 3e7;
 
 export interface PseudoLikelihoodOptions extends RunOptions {
   /** The predicates to predict. Default: all. */
@@ -76,9 +79,14 @@ function countWorlds(model: Model, worlds: Iterable<Database>, options: RowOptio
     if (!complete) break;
     state ??= start(database.symbols);
     const rows = new Rows(model, state.world, [database], options);
-    const report = (rule: number): void =>
+    const proceed = (rule: number): boolean => {
       options.onProgress?.({ phase: "counting", done, detail: `formula ${rule + 1} of ${model.rules.length}` });
-    builder.add(rows, state.counter.columns(rows, 0, report));
+      complete &&= !options.signal?.aborted;
+      return complete;
+    };
+    const columns = state.counter.columns(rows, 0, proceed);
+    if (!complete) break;
+    builder.add(rows, columns);
     for (const { target, falseWeight } of rows.blocks) {
       known[target] += rows.known[target];
       if (falseWeight > 1) sampled.add(rows.targets[target].declaration.name);
@@ -112,9 +120,24 @@ export function fitCounted(
     throw new OptionError("the prior's deviation must be above 0");
   if (!byParameter(l1).every((value) => value >= 0 && value < Infinity))
     throw new OptionError("the L1 penalty must be a number, at least 0");
-  return minimize((weights, gradient) => loss.evaluate(weights, gradient), parameters.given, {
+  const l2 = byParameter(priorDeviation).map((deviation) => deviation ** -2);
+  const start = Float64Array.from(parameters.given);
+  const free = [...start.keys()].filter((parameter) => !model.rules[parameters.rule[parameter]].fixed);
+  const isSmooth =
+    !options.priorMeans && byParameter(l1).every((value) => value === 0) && l2.every((value) => value > 0);
+  const isPlain = model.rules.every(({ perConstant, sign }) => !perConstant?.length && sign === undefined);
+  // Written formulas overlap, which takes L-BFGS hundreds of steps. Where Newton's method applies, it does most of the way.
+  if (
+    isSmooth &&
+    isPlain &&
+    options.iterations === undefined &&
+    start.length ** 3 + hessianWork(matrix) < NEWTON_WORK
+  ) {
+    newton(loss, start, free, l2);
+  }
+  return minimize((weights, gradient) => loss.evaluate(weights, gradient), start, {
     l1: byParameter(l1),
-    l2: byParameter(priorDeviation).map((deviation) => deviation ** -2),
+    l2,
     mean: options.priorMeans ? parameters.given : 0,
     sign: byParameter(model.rules.map((rule) => rule.sign ?? 0)),
     fixed: byParameter(model.rules.map((rule) => (rule.fixed ? 1 : 0))),
@@ -151,8 +174,7 @@ export function pseudoLogLikelihood(
   world: Database,
   { query, listedOnly }: Pick<PseudoLikelihoodOptions, "query" | "listedOnly"> = {},
 ): PseudoLogLikelihood {
-  const unweighted = model.rules.find((rule) => !rule.hard && rule.weight === undefined && rule.table === undefined);
-  if (unweighted) throw new InputError("this formula has no weight", unweighted.location);
+  checkWeighted(model);
   const { matrix, parameters, known } = countWorlds(model, [world], { query, listedOnly, maxRows: Infinity });
   const loss = new LogisticLoss(matrix, new Float64Array(known.length).fill(1));
   const total = -loss.evaluate(Float64Array.from(parameters.given));

@@ -137,12 +137,29 @@ function countsDegree({ literals, factor }: Part): boolean {
 }
 
 /**
- * The rules to try for a body that predicts a head. Where the body has a predicted atom, `=> head` and `=> !head` are
- * different features; and a degree would be fitted to the worlds at hand, so it is cut down to "there is one".
+ * The rules to try for a body that makes a head more likely, or less. Where the body has a predicted atom, penalising the
+ * exceptions to `=> head` is not the same as rewarding the exceptions to `=> !head`; and a degree would be fitted to the
+ * worlds at hand, so it is cut down to "there is one".
  */
-export function formsOf({ body, head, exists }: Omit<Clause, "negated">, quantifiers: boolean): Clause[] {
+export function formsOf(
+  { body, head, exists }: Omit<Clause, "negated">,
+  raises: boolean,
+  quantifiers: boolean,
+): Clause[] {
   if (predictedLiterals(body) === 0) return [{ body, head, exists, negated: false }];
-  const hasPeers = body.parts.some(({ factor }) => factor?.circular.has(head));
-  const quantified = exists || (quantifiers && !hasPeers && body.parts.some(countsDegree));
-  return [false, true].map((negated) => ({ body: apartFromHead({ body, head }), head, exists: quantified, negated }));
+  const apart = apartFromHead({ body, head });
+  // A quantifier over an inequality has a change for every triple of constants.
+  const isPlain = apart.parts.every(
+    ({ literals }) => literals.length === 1 || literals.every(({ negated }) => !negated),
+  );
+  const against = {
+    body: apart,
+    head,
+    exists: quantifiers && isPlain && (exists || body.parts.some(countsDegree)),
+    negated: true,
+  };
+  if (!raises) return [against];
+  const towards = { ...against, negated: false };
+  // For a body of one atom, the two differ by a unit formula.
+  return isBasic(towards) && !towards.exists && isRangeRestricted(towards) ? [towards] : [towards, against];
 }

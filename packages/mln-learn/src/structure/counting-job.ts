@@ -33,8 +33,8 @@ export interface Counted {
   readonly work: number;
 }
 
-/** A join may visit this many rows for each fact and slot of a world, and `MIN_WORK` in any case. */
-const WORK_PER_ITEM = 8;
+/** A join may visit this many rows for each fact of a world and each slot of its largest target, and `MIN_WORK` in any case. */
+const WORK_PER_ITEM = 16;
 const MIN_WORK = 100_000;
 
 /** Lets a job that runs in the searching thread use the search's own space. */
@@ -76,7 +76,7 @@ function taskFor({ model, rows, frames }: Space, request: CountRequest): Task {
   };
   return {
     count(world, workLimit) {
-      const finished = counter.differences(rows, rows.enter(world), add, 4 * workLimit);
+      const finished = counter.differences(rows, rows.enter(world), add, 2 * workLimit);
       columns.push(rows.builder.take());
       return finished;
     },
@@ -94,7 +94,8 @@ export const countingJob: Job<SpaceData, readonly CountRequest[], Counted[]> = {
       const tasks = requests.map((request) => taskFor(space, request));
       const finished = tasks.map(() => true);
       for (const [world, database] of rows.databases.entries()) {
-        const items = rows.enter(world).reduce((sum, block) => sum + block.rowCount * block.width, database.size);
+        const items =
+          rows.enter(world).reduce((most, block) => Math.max(most, block.rowCount * block.width), 0) + database.size;
         const workLimit = Math.max(MIN_WORK, WORK_PER_ITEM * items);
         for (const [i, task] of tasks.entries()) finished[i] &&= !signal?.aborted && task.count(world, workLimit);
       }

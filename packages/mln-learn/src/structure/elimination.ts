@@ -5,7 +5,7 @@
 // about the verdict, the theory is really fitted without the rule, as often as the budget allows.
 
 import type { LogisticLoss } from "../pseudo-likelihood/logistic.js";
-import { type NewtonFit, newton, solve } from "./newton.js";
+import { type NewtonFit, newton, solve } from "../pseudo-likelihood/newton.js";
 import type { Predictions } from "./predictions.js";
 import type { Feature, Price } from "./theory.js";
 
@@ -21,6 +21,8 @@ export interface Problem {
   free: number[];
   /** The refits that may still be tried. */
   trials: number;
+  /** Whether to spend them on rules that are clearly worth their price, too. */
+  readonly thorough: boolean;
 }
 
 /** One pass over a fitted problem: sets each feature's gain, and drops some of those that are not worth their price. */
@@ -54,8 +56,8 @@ export function eliminate(problem: Problem, fit: NewtonFit, predictions: Predict
     open.delete(i);
     const feature = features[i];
     feature.gain = Math.min(scaled(i), parabola(i));
-    if (margin(i) >= 0) continue;
-    feature.gain = scaled(i);
+    if (margin(i) >= 0 && !problem.thorough) continue;
+    if (margin(i) < 0) feature.gain = scaled(i);
     const moved = without(i);
     const isDoubtful =
       alone[i] >= prices[i] &&

@@ -4,18 +4,19 @@
 
 import type { Random } from "@markov-logic/graph";
 import { LogisticLoss } from "../pseudo-likelihood/logistic.js";
+import { newton } from "../pseudo-likelihood/newton.js";
 import type { Rows } from "../pseudo-likelihood/rows.js";
-import { newton } from "./newton.js";
 import type { Prices } from "./prices.js";
 import type { Theory } from "./theory.js";
 
 const FOLDS = 5;
+const ENOUGH_WORLDS = 3;
 /** The matrix entries that the folds of one trial may read in a pass. A large matrix holds out fewer folds. */
 const TRIAL_ENTRIES = 1_000_000;
 const MAX_DOUBLINGS = 2;
 
 function assignFolds(rows: Rows, random: Random): { groupOf: Int32Array; folds: number } {
-  const byWorld = rows.databases.length >= 3;
+  const byWorld = rows.databases.length >= ENOUGH_WORLDS;
   const folds = byWorld ? Math.min(FOLDS, rows.databases.length) : FOLDS;
   const groupOf = new Int32Array(rows.rowCount);
   for (const { world, target, firstRow, rowCount } of rows.blocks) {
@@ -62,9 +63,9 @@ export function chooseComplexity(theory: Theory, prices: Prices, random: Random)
 
   let best = heldOutLoss(1, 1);
   /** Multiplies by `factor` for as long as that helps. */
-  const climb = (factor: number, lossAt: (value: number) => number): number => {
+  const climb = (factor: number, lossAt: (value: number) => number, steps = MAX_DOUBLINGS): number => {
     let value = 1;
-    for (let step = 0; step < MAX_DOUBLINGS; step++, value *= factor) {
+    for (let step = 0; step < steps; step++, value *= factor) {
       const loss = lossAt(value * factor);
       if (loss >= best - 0.5) break;
       best = loss;
@@ -72,7 +73,9 @@ export function chooseComplexity(theory: Theory, prices: Prices, random: Random)
     return value;
   };
   let widening = climb(1 / 2, (value) => heldOutLoss(value, 1));
-  if (widening === 1) widening = climb(2, (value) => heldOutLoss(value, 1));
+  // Only other worlds can show that a rule with no exceptions deserves much more trust.
+  const doublings = theory.rows.databases.length >= ENOUGH_WORLDS ? MAX_DOUBLINGS : 1;
+  if (widening === 1) widening = climb(2, (value) => heldOutLoss(value, 1), doublings);
   prices.strictness *= climb(2, (value) => heldOutLoss(widening, value));
   for (const feature of learned) feature.precision = (feature.precision as number) / widening ** 2;
 }

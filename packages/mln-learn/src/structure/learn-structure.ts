@@ -1,16 +1,18 @@
 // The front door of structure learning: from declarations and facts to weighted rules.
 
 import { Random } from "@markov-logic/graph";
-import { type Database, InputError, type Model, type PredicateDeclaration } from "@markov-logic/logic-core";
+import { type Database, InputError, type Model, type PredicateDeclaration, Truth } from "@markov-logic/logic-core";
 import { poolDomains } from "@markov-logic/mln";
 import { generatedPredicates, withClosedEvidence, withUnitFormulas } from "../weights/prepare-model.js";
-import { targetOf } from "./clause.js";
-import { describeRule, type LearnedRule } from "./describe.js";
+import { predictedLiterals } from "./clause.js";
+import type { LearnedRule } from "./describe.js";
 import { chooseComplexity } from "./held-out.js";
 import { METHODS } from "./methods.js";
 import { MotifFinder } from "./motifs.js";
 import { checkStructureOptions, type StructureOptions } from "./options.js";
-import { type SetUp, setUp } from "./set-up.js";
+import { vetRecursion } from "./recursion.js";
+import { resultOf } from "./result.js";
+import { setUp } from "./set-up.js";
 
 export interface StructureResult {
   /** The given rules, a unit formula for each predicted predicate, and the learned rules, all weighted. */
@@ -24,10 +26,13 @@ export interface StructureResult {
   readonly notes: readonly string[];
 }
 
-/** The work of a round grows with the number of facts, between two bounds. */
-const WORK_PER_FACT = 80_000;
-const MIN_ROUND_WORK = 2e7;
-const MAX_ROUND_WORK = 2e9;
+/** The budget grows with the facts: quickly up to `AMPLE_WORK`, and then only as fast as a candidate gets dearer. */
+const WORK_PER_FACT = 1_000_000;
+const LEAST_WORK = 5e8;
+const AMPLE_WORK = 4.5e9;
+const AMPLE_FACTS = 15_000;
+const ROUNDS = 10;
+const RECURSIVE_ROUNDS = 2;
 
 /** Learns weighted rules from closed worlds: for `options.query` given the other predicates, or else for all. */
 export async function learnStructure(
@@ -42,39 +47,53 @@ export async function learnStructure(
   if (options.query) prepared = withClosedEvidence(prepared, predicted);
   options.onProgress?.({ phase: "counting" });
   const parts = setUp(prepared, worlds, predicted, options);
-  const { search, vocabulary } = parts;
-  const { theory } = search;
+  const { search, vocabulary, given } = parts;
+  const { theory, prices } = search.parts;
   const random = Random.seeded(options.seed ?? 0);
   const facts = worlds.reduce((sum, world) => sum + world.size, 0);
-  const roundWork = Math.max(MIN_ROUND_WORK, Math.min(MAX_ROUND_WORK, WORK_PER_FACT * facts));
-  const searchWith = async (predicates: readonly PredicateDeclaration[]): Promise<void> => {
+  const budget = Math.max(LEAST_WORK, Math.min(WORK_PER_FACT * facts, AMPLE_WORK * Math.max(1, facts / AMPLE_FACTS)));
+  const roundWork = budget / (1.5 * ROUNDS);
+  const searchWith = async (predicates: readonly PredicateDeclaration[], rounds: number): Promise<void> => {
     for (const language of search.languages) language.allow(predicates);
     const heads = search.languages.reduce((sum, { frame }) => sum + frame.heads.length, 0);
     let finder: MotifFinder | undefined;
     const motifs = (): MotifFinder => (finder ??= new MotifFinder(theory.rows, predicates, vocabulary, heads));
-    if (heads > 0) await METHODS[options.method ?? "auto"]({ search, motifs, random, roundWork });
-    if (!search.stopped) await search.simplify();
+    const workLimit = search.work + (budget * rounds) / ROUNDS;
+    if (heads > 0) await METHODS[options.method ?? "auto"]({ search, motifs, random, roundWork, rounds, workLimit });
+    for (let pass = 0; pass < 3 && !search.stopped; pass++) {
+      if ((await search.simplify()) === 0 || search.work > workLimit) break;
+    }
   };
 
   search.refit();
   const allowed = vocabulary.predicates.filter(({ name }) => options.predicates?.includes(name) ?? true);
   const evidence = allowed.filter(({ name }) => !predicted.includes(name));
-  await searchWith(evidence.length === 0 ? allowed : evidence);
+  const vetted = evidence.length > 0 && evidence.length < allowed.length && !isCompletion(worlds, predicted);
+  await searchWith(vetted ? evidence : allowed, ROUNDS);
   if (!search.stopped) {
-    chooseComplexity(theory, search.parts.prices, random);
-    search.refit();
+    chooseComplexity(theory, prices, random);
+    search.refit([], true);
   }
-  return { ...resultOf(parts), converged: !search.stopped, candidates: search.pool.candidates, notes: [] };
+  const notes =
+    given.violations > 0 ? [`skipped ${given.violations} violations of hard formulas in the training data`] : [];
+  if (vetted && !search.stopped && theory.learned.length < search.parts.maxRules) {
+    const base = theory.snapshot();
+    prices.pinned = new Set(theory.learned);
+    search.pool.restrict((body) => predictedLiterals(body) > 0);
+    await searchWith(allowed, RECURSIVE_ROUNDS);
+    const rejected = await vetRecursion(parts, base, predicted, options);
+    if (rejected > 0)
+      notes.push(`left out ${rejected} recursive rules that did not help inference with all answers hidden`);
+  }
+  return { ...resultOf(parts), converged: !search.stopped, candidates: search.pool.candidates, notes };
 }
 
-function resultOf({ search, given }: SetUp): Pick<StructureResult, "model" | "rules"> {
-  const { features, learned } = search.theory;
-  const weights = given.weights.slice();
-  for (const { parameter, weight } of features) if (parameter !== undefined) weights[parameter] = weight;
-  const rank = ({ clause }: (typeof learned)[number]): number => (clause ? targetOf(clause) : 0);
-  const rules = learned
-    .sort((a, b) => rank(a) - rank(b) || b.gain - a.gain)
-    .map((feature) => describeRule(search, feature));
-  const model = given.parameters.toModel(weights);
-  return { model: { ...model, rules: [...model.rules, ...rules.map(({ rule }) => rule)] }, rules };
+/** Whether the data leave some answers unknown, but fewer than they give: the rest will then be evidence at inference too. */
+function isCompletion(worlds: readonly Database[], predicted: readonly string[]): boolean {
+  let [unknown, known] = [0, 0];
+  for (const table of worlds.flatMap(({ tables }) => predicted.flatMap((name) => tables.get(name) ?? []))) {
+    known += table.trueCount;
+    for (let row = 0; row < table.size; row++) if (table.truths[row] === Truth.Unknown) unknown++;
+  }
+  return unknown > 0 && unknown < known;
 }

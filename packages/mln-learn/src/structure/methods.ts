@@ -1,7 +1,7 @@
 // The search methods. Each only proposes bodies; `Search` scores, admits and prunes them.
 
 import type { Random } from "@markov-logic/graph";
-import { targetOf } from "./clause.js";
+import { predictedLiterals, targetOf } from "./clause.js";
 import type { Body } from "./language.js";
 import type { MotifFinder } from "./motifs.js";
 import { promise } from "./pool.js";
@@ -11,11 +11,18 @@ export interface MethodContext {
   readonly search: Search;
   readonly motifs: () => MotifFinder;
   readonly random: Random;
-  /** The work for one round, in the pool's unit. */
+  /** The work for one step of a round, in the pool's unit. */
   readonly roundWork: number;
+  /** No round starts once `search.work` has passed this. */
+  readonly workLimit: number;
+  readonly rounds: number;
 }
 
-const MAX_ROUNDS = 12;
+const BASIC_PASSES = 3;
+const BASIC_RULES = 12;
+/** The steps of refinement in a round. */
+const MIN_STEPS = 1;
+const MAX_STEPS = 4;
 /** The rules that one target may get in a round. */
 const RULES_PER_ROUND = 6;
 /** The bodies refined in one step, over all targets. */
@@ -61,29 +68,32 @@ async function expand(
   }
 }
 
-/** Rounds of judging the pool again, growing it from its best, and admitting rules, until two in a row gain little. */
+/** Rounds of judging the pool again, growing it from its best, and admitting rules, until they gain little. */
 async function growPool(context: MethodContext, propose: (parent: Body) => Body[]): Promise<void> {
-  const { search, roundWork } = context;
+  const { search, roundWork, rounds, workLimit } = context;
   const { pool, theory } = search;
-  for (let round = 0, idle = 0; round < MAX_ROUNDS && idle < 2 && !search.stopped; round++) {
+  const patience = rounds > 2 ? 2 : 1;
+  const empties = search.languages.map(({ empty }) => empty);
+  await pool.judge(empties);
+  await expand(search, empties, propose, 4 * roundWork);
+  // Among predicted atoms, types, exclusions and dependencies come first: longer rules would be found for restating them.
+  const singles = pool.ranked();
+  const passes = singles.some((body) => predictedLiterals(body) > 0) ? BASIC_PASSES : 0;
+  for (let pass = 0; pass < passes && (await search.admit(BASIC_RULES, true)) > 0; pass++) await pool.judge(singles);
+  for (
+    let round = 0, idle = 0;
+    round < rounds && idle < patience && (round === 0 || search.work < workLimit) && !search.stopped;
+    round++
+  ) {
     await pool.judge(search.starts);
     await pool.judge(pool.ranked(), pool.work + roundWork);
-    if (round === 0)
-      await expand(
-        search,
-        search.languages.map(({ empty }) => empty),
-        propose,
-        4 * roundWork,
-      );
-    if (round === 0) {
-      const singles = pool.ranked();
-      for (let pass = 0; pass < 4 && (await search.admit(RULES_PER_ROUND, true)) > 0; pass++) await pool.judge(singles);
-      await pool.judge(singles);
-    }
     if (round % 3 === 1 || round === 0) await pool.judge(findMotifs(context), pool.work + 2 * roundWork);
     await expand(search, search.starts, propose, roundWork / 2);
-    for (let step = 0; step < 2; step++) {
-      const open = pool.ranked().filter((body) => !body.expanded);
+    for (let step = 0; step < MAX_STEPS; step++) {
+      const ranked = pool.ranked();
+      const open = ranked.filter((body) => !body.expanded);
+      // Past the first steps, go on only while a new body leads.
+      if (step >= MIN_STEPS && !(open.length > 0 && open[0] === ranked[0] && promise(open[0]) > 0)) break;
       await expand(search, bestByTarget(search, open), propose, roundWork / 2);
     }
     const before = theory.loss;
@@ -112,10 +122,9 @@ async function bottomUp(context: MethodContext): Promise<void> {
 }
 
 /** Kok and Domingos (2005): a beam search from the current clauses for the best one to add, over and over. */
-async function beam({ search, roundWork }: MethodContext): Promise<void> {
+async function beam({ search, roundWork, workLimit }: MethodContext): Promise<void> {
   const { pool } = search;
-  const limit = pool.work + 4 * MAX_ROUNDS * roundWork;
-  for (let idle = 0; idle < 2 && pool.work < limit && !search.stopped; ) {
+  for (let idle = 0; idle < 2 && search.work < workLimit && !search.stopped; ) {
     let parents = search.starts;
     let best = -Infinity;
     for (let misses = 0; misses < 2 && parents.length > 0; ) {
@@ -133,7 +142,7 @@ async function beam({ search, roundWork }: MethodContext): Promise<void> {
 }
 
 /** Kok and Domingos (2005): all the good clauses of one length, before any that is longer. */
-async function shortestFirst({ search, roundWork }: MethodContext): Promise<void> {
+async function shortestFirst({ search, roundWork, rounds, workLimit }: MethodContext): Promise<void> {
   const { pool } = search;
   let level = search.starts;
   for (let length = 1; length < search.languages[0].limits.maxLength && !search.stopped; length++) {
@@ -142,9 +151,9 @@ async function shortestFirst({ search, roundWork }: MethodContext): Promise<void
       ...bestByTarget(search, byPromise(level.filter((body) => body.length === length - 1))),
     ];
     level = [...new Set([...parents, ...parents.flatMap(neighbours)])].filter((body) => body.length <= length);
-    for (let round = 0; round < MAX_ROUNDS; round++) {
+    for (let round = 0; round < rounds; round++) {
       await pool.judge(level, pool.work + 2 * roundWork);
-      if ((await search.admit(RULES_PER_ROUND)) === 0) break;
+      if ((await search.admit(RULES_PER_ROUND)) === 0 || search.work > workLimit) break;
     }
     pool.trim(search.starts);
   }

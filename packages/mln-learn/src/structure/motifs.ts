@@ -10,7 +10,7 @@ import type { Body, Language } from "./language.js";
 import type { Conjunction, Literal } from "./literal.js";
 import type { Predictions } from "./predictions.js";
 import type { Vocabulary } from "./vocabulary.js";
-import { newPath, OPEN, type Path, Walk } from "./walk.js";
+import { OPEN, type Path, Walk } from "./walk.js";
 
 /** Examples of each truth value, over all the heads of a run; each head has between the two bounds. */
 const EXAMPLES = 600;
@@ -37,26 +37,26 @@ export class MotifFinder {
     const { slots } = frame.heads[head];
     const count = Math.max(MIN_EXAMPLES, Math.min(MAX_EXAMPLES, Math.ceil(EXAMPLES / this.headCount)));
     const [falses, trues] = [false, true].map((truth) => drawErrors(slots, truth, count, predictions, random));
-    const roots = frame.types.map((_, variable) => newPath(undefined, variable, OPEN));
     const depth = Math.min(limits.maxLength - 1, limits.maxVariables - frame.types.length + 1, 5);
     const walk = new Walk(this.graph, random, depth);
     const { start, tuples } = frame.cells;
-    // True examples come first, since only they may add a path.
     for (const [example, cell] of [...trues, ...falses].entries()) {
       const world = start.findLastIndex((first) => first <= cell);
       const { data, arity } = tuples[world];
       const nodes = frame.types.map((type, i) => this.graph.node(world, type, data[(cell - start[world]) * arity + i]));
-      walk.explore(roots, nodes, example, example < trues.length);
+      walk.explore(nodes, example < trues.length);
     }
     const contrast = ({ trues: yes, falses: no }: Path): number => {
       const pooled = (yes + no + 0.5) / (trues.length + falses.length + 1);
       return Math.abs(yes / trues.length - no / Math.max(falses.length, 1)) / Math.sqrt(pooled * (1 - pooled));
     };
     const kept = new Map<number, number>();
-    return walk.finished
-      .filter((path) => path.trues >= 2)
+    const isKept = ({ links: { length } }: Path): boolean =>
+      (kept.set(length, (kept.get(length) ?? 0) + 1).get(length) as number) <= KEPT;
+    return walk
+      .found()
       .sort((a, b) => contrast(b) - contrast(a))
-      .filter(({ length }) => (kept.set(length, (kept.get(length) ?? 0) + 1).get(length) as number) <= KEPT)
+      .filter(isKept)
       .flatMap((path) => language.bodyOf(conjunctionOf(path, frame.types, this.graph.links)) ?? []);
   }
 }
@@ -86,12 +86,11 @@ function drawErrors(
   return drawn.map(([, cell]) => cell);
 }
 
-function conjunctionOf(last: Path, headTypes: readonly string[], links: readonly Link[]): Conjunction {
-  const steps: Path[] = [];
-  for (let path: Path | undefined = last; path; path = path.parent) steps.unshift(path);
+function conjunctionOf(path: Path, headTypes: readonly string[], links: readonly Link[]): Conjunction {
   const types = [...headTypes];
-  let here = steps[0].link;
-  const literals = steps.slice(1).map(({ link, end }): Literal => {
+  let here = path.start;
+  const literals = path.links.map((link, step): Literal => {
+    const end = step === path.links.length - 1 ? path.end : OPEN;
     const { declaration, from, to, constant } = links[link];
     const args = declaration.types.map((type, position) => {
       if (position === from) return here;

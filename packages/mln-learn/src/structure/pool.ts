@@ -24,6 +24,7 @@ export class Pool {
   /** The number of different bodies judged. */
   candidates = 0;
   private bodies = new Set<Body>();
+  private wanted: (body: Body) => boolean = () => true;
   private version = 0;
   private spent = 0;
 
@@ -55,12 +56,19 @@ export class Pool {
     return [...this.bodies].sort((a, b) => promise(b) - promise(a));
   }
 
+  /** From now on, judges only the bodies that `wanted` accepts. */
+  restrict(wanted: (body: Body) => boolean): void {
+    this.wanted = wanted;
+    this.bodies = new Set([...this.bodies].filter(wanted));
+    this.hits = this.hits.filter(({ body }) => wanted(body));
+  }
+
   /** Judges bodies in order, until `work` reaches `limit`. */
   async judge(bodies: Iterable<Body>, limit = Infinity): Promise<void> {
     const report = (hit: Hit): void => {
       if (this.passes(hit)) this.hits.push(hit);
     };
-    const waiting = [...new Set(bodies)].filter((body) => body.version !== this.version);
+    const waiting = [...new Set(bodies)].filter((body) => body.version !== this.version && this.wanted(body));
     for (
       let first = 0;
       first < waiting.length && this.work < limit && !this.signal?.aborted;

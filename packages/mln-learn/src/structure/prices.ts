@@ -6,15 +6,16 @@
 // a handful of facts cannot pay in full even for a true rule; once most predicates are seen to depend on others, it pays
 // in proportion to what it has, as under Kok and Domingos's weighted pseudo-likelihood.
 
-import { isBasic, predictedLiterals, targetOf } from "./clause.js";
+import { type Clause, headOf, isBasic, predictedLiterals, targetOf } from "./clause.js";
 import type { Hit } from "./screen.js";
 import type { Feature, Theory } from "./theory.js";
+import type { Vocabulary } from "./vocabulary.js";
 
 const MARGIN = 3;
-const SAVING = 1;
 const LEAST_PRICE = 1.5;
 const ENOUGH_FACTS = 40;
 const LEAST_DISCOUNT = 0.3;
+const LEAST_BODY_COST = 2;
 const QUANTIFIER_COST = 0.25;
 /** The shares of its price that a rule must show to the screen, and with the other weights held. A refit may show more. */
 const SCREEN_SHARE = 0.5;
@@ -25,6 +26,8 @@ const NEGATIVE_SURCHARGE = 1.25;
 export class Prices {
   /** Multiplies every price. */
   strictness = 1;
+  /** The rules that stay whatever they are worth. */
+  pinned: ReadonlySet<Feature> = new Set();
   private discoveries = 0;
   /** The targets that some rule has predicted well enough to pay its full price. */
   private readonly dependent = new Set<number>();
@@ -34,6 +37,7 @@ export class Prices {
 
   constructor(
     private readonly theory: Theory,
+    private readonly vocabulary: Vocabulary,
     private readonly headCount: number,
   ) {
     const { blocks, observed, known } = theory.rows;
@@ -56,43 +60,54 @@ export class Prices {
   }
 
   /** The price of a rule on its head's atoms alone. */
-  of({ body, head, exists }: Omit<Hit, "gain">, discoveries = this.discoveries): number {
-    const margin = MARGIN / (1 + discoveries) - SAVING * Math.log(1 + discoveries);
-    const cost = Math.log(this.headCount) + body.cost + (exists ? QUANTIFIER_COST : 0);
-    return (
-      this.strictness *
-      Math.max(
-        (cost + margin) * (this.isLenient && isBasic({ body, head }) ? this.discounts[targetOf({ body, head })] : 1),
-        LEAST_PRICE,
-      )
-    );
+  of(hit: Omit<Hit, "gain">, discoveries = this.discoveries, lenient = this.isLenient(hit)): number {
+    const margin = MARGIN / (1 + discoveries) - Math.log(1 + discoveries);
+    const cost =
+      Math.log(this.headCount) + Math.max(hit.body.cost, LEAST_BODY_COST) + (hit.exists ? QUANTIFIER_COST : 0);
+    return this.strictness * Math.max((cost + margin) * (lenient ? this.discounts[targetOf(hit)] : 1), LEAST_PRICE);
   }
 
+  /** The estimated gain that lets a rule through the screen. */
   screen(hit: Omit<Hit, "gain">): number {
     return SCREEN_SHARE * this.of(hit);
   }
 
+  /** The gain, with the other weights held, that lets a rule into the theory. */
   entry(feature: Feature): number {
     return ENTRY_SHARE * this.stay(feature);
   }
 
-  private get isLenient(): boolean {
-    return this.dependent.size >= 3 && 2 * this.dependent.size > this.discounts.length;
+  private isLenient(hit: Omit<Hit, "gain">): boolean {
+    return this.dependent.size >= 3 && 2 * this.dependent.size > this.discounts.length && isBasic(hit);
   }
 
   /** The worth that keeps a rule in the theory. */
   stay(feature: Feature, discoveries = this.discoveries): number {
     const { clause, column, weight } = feature;
-    if (clause === undefined) return -Infinity;
+    if (clause === undefined || this.pinned.has(feature)) return -Infinity;
     const { dispersion, largest } = this.measures.get(feature) ?? {
       dispersion: this.theory.predictions.dispersion(column),
-      largest: column.values.reduce((most, value) => Math.max(most, Math.abs(value)), 1),
+      largest: column.values.reduce((most, value) => Math.max(most, Math.abs(value)), this.fanOut(clause)),
     };
     this.measures.set(feature, { dispersion, largest });
     // Pseudo-likelihood counts a grounding once for each of its predicted atoms, which inflates a chance gain.
     const predicted = predictedLiterals(clause.body);
-    const inflation = dispersion * (this.isLenient && isBasic(clause) ? 1 : 1 + predicted);
-    const surcharge = predicted > 0 && weight < 0 ? NEGATIVE_SURCHARGE * (1 + Math.log(largest)) : 1;
-    return this.of(clause, discoveries) * inflation * surcharge;
+    const isReward = predicted > 0 && weight < 0;
+    const lenient = this.isLenient(clause) && !(isReward && largest > 1);
+    const surcharge = isReward ? NEGATIVE_SURCHARGE * (1 + Math.log(largest)) : 1;
+    return this.of(clause, discoveries, lenient) * dispersion * (lenient ? 1 : 1 + predicted) * surcharge;
+  }
+
+  /** The true head atoms that share one grounding of the body, on average. */
+  private fanOut(clause: Clause): number {
+    const { predicate, args } = headOf(clause);
+    const used = clause.body.parts.flatMap(({ literals }) =>
+      literals.flatMap((literal) => (literal.negated ? [] : literal.args)),
+    );
+    return args.reduce(
+      (product, arg, i) =>
+        arg < 0 || used.includes(arg) ? product : product * this.vocabulary.groupSize(predicate, i),
+      1,
+    );
   }
 }

@@ -3,10 +3,11 @@
 // to the model's error there and weighted back (local case-control sampling, Fithian and Hastie 2014).
 
 import type { Column } from "../pseudo-likelihood/column.js";
+import { predictedLiterals } from "./clause.js";
 import { type Factor, maskOf, Product } from "./factor.js";
 import type { Frame } from "./frame.js";
 import type { Body } from "./language.js";
-import type { Literal } from "./literal.js";
+import { EQUALS, type Literal } from "./literal.js";
 import type { Predictions } from "./predictions.js";
 
 /** A body that predicts a head, by its count or, where `exists`, by whether it holds at all. */
@@ -134,6 +135,12 @@ export class Screen {
     this.representatives.set(pattern, body);
 
     const heads = this.frame.heads.length;
+    // Beside a base rate, `!A => H` says what `A => !H` says.
+    const isComplement =
+      body.length === 1 &&
+      body.parts[0].literals[0].negated &&
+      body.parts[0].literals[0].predicate !== EQUALS &&
+      predictedLiterals(body) === 0;
     const least = LEAST_SHARE * body.cost;
     this.accumulate(0, heads, counted);
     for (const head of circular) {
@@ -142,10 +149,10 @@ export class Screen {
     }
     for (let head = 0; head < heads; head++) {
       for (const exists of counted && this.quantifiers ? [false, true] : [false]) {
-        const gain = this.estimate(head, exists || !counted);
+        const gain = this.estimate(head, exists || !counted) * handicap(body, exists);
         if ((gain <= body.gain && gain <= least) || this.isBarred(body, head)) continue;
         if (gain > body.gain) [body.gain, body.head] = [gain, head];
-        if (gain > least) report({ body, head, exists, gain });
+        if (gain > least && !(isComplement && this.frame.heads[head].hasBaseRate)) report({ body, head, exists, gain });
       }
     }
   }
@@ -154,7 +161,7 @@ export class Screen {
   gain({ body, head, exists }: Omit<Hit, "gain">): number {
     this.product.of([this.sample, ...factorsOf(body)], head);
     this.accumulate(head, head + 1, !exists);
-    return this.estimate(head, exists);
+    return this.estimate(head, exists) * handicap(body, exists);
   }
 
   /** A rule's column over its head's slots alone. It is the whole column unless the body has a predicted atom. */
@@ -240,4 +247,9 @@ export class Screen {
 
 function factorsOf({ parts }: Body): Factor[] {
   return parts.map((part) => part.factor as Factor);
+}
+
+/** A quantifier over several predicted atoms is dear to count and to infer with, so it must be clearly the better form. */
+function handicap(body: Body, exists: boolean): number {
+  return exists && predictedLiterals(body) > 1 ? 0.8 : 1;
 }

@@ -8,7 +8,6 @@ import type { RunOptions } from "@markov-logic/graph";
 import { printFormula } from "@markov-logic/logic-core";
 import type { Column } from "../pseudo-likelihood/column.js";
 import {
-  apartFromHead,
   type Clause,
   clauseKey,
   formsOf,
@@ -23,11 +22,16 @@ import type { Space } from "./counting-job.js";
 import type { Body, Language } from "./language.js";
 import type { Pool } from "./pool.js";
 import type { Prices } from "./prices.js";
+import { asHorn, mergedForms, shorterForms } from "./rewrite.js";
 import type { Hit } from "./screen.js";
 import type { Feature, Theory } from "./theory.js";
 
 /** The hits looked at again for one target, each time that it gets a rule. */
 const SHORTLIST = 2000;
+const MAX_REWRITES = 80;
+
+/** A hit, and whether its body makes its head more likely. */
+type Choice = Hit & { readonly raises: boolean };
 
 export interface SearchParts extends RunOptions {
   readonly space: Space;
@@ -58,6 +62,11 @@ export class Search {
 
   get stopped(): boolean {
     return this.parts.signal?.aborted === true;
+  }
+
+  /** All the work so far, in the pool's unit. */
+  get work(): number {
+    return this.pool.work + this.theory.work;
   }
 
   /** The bodies that refinement starts from: the empty ones, and those of the given and learned rules. */
@@ -92,12 +101,14 @@ export class Search {
   }
 
   /** The features of the hits whose whole columns gain enough, one after another. */
-  private async enter(chosen: readonly Hit[]): Promise<Feature[]> {
+  private async enter(chosen: readonly Choice[]): Promise<Feature[]> {
     const { theory } = this;
     const { prices, precision } = this.parts;
     theory.predictions.reset(theory.features);
     const added: Feature[] = [];
-    const forms = chosen.map((hit) => formsOf(hit, this.parts.quantifiers));
+    const forms = chosen.map((hit) =>
+      formsOf(hit, hit.raises, this.parts.quantifiers).map((clause) => asHorn(clause, this.languages)),
+    );
     const columns = await this.columns(forms.flat().filter((clause) => this.isNew(clause)));
     for (const clauses of forms) {
       const options = clauses.flatMap((clause) => {
@@ -118,40 +129,33 @@ export class Search {
     return added;
   }
 
-  /** Offers each learned rule's shorter forms in its place. Returns how many were taken. */
+  /** Offers shorter and merged forms of the learned rules in their place. Returns how many were taken. */
   async simplify(): Promise<number> {
-    const { theory } = this;
-    await this.pool.countParts(this.starts.flatMap((body) => body.language.generalisations(body)));
-    const clauses = theory.learned.flatMap((feature) => {
-      const clause = feature.clause as Clause;
-      return clause.body.language
-        .generalisations(clause.body)
-        .filter((body) => apartFromHead({ body, head: clause.head }) === body)
-        .map((body) => ({ ...clause, body }));
-    });
-    const present = new Set(theory.learned.map(({ clause }) => clauseKey(clause as Clause)));
-    const fresh = clauses
-      .filter(({ body }) => body.length > 0)
-      .map((clause) => ({
-        ...clause,
-        exists: clause.exists && clause.body.parts.some((part) => part.types.length > part.arity),
-        negated: clause.negated && predictedLiterals(clause.body) > 0,
-      }))
+    const { precision, prices } = this.parts;
+    const open = this.theory.learned.filter((feature) => !prices.pinned.has(feature));
+    const clauses = open.map(({ clause }) => clause as Clause);
+    await this.pool.countParts(clauses.flatMap(({ body }) => body.language.generalisations(body)));
+    const present = new Set(this.theory.learned.map(({ clause }) => clauseKey(clause as Clause)));
+    const fresh = [...mergedForms(open), ...clauses.flatMap((clause) => shorterForms(clause, this.parts.quantifiers))]
+      .filter(({ body }) => prices.pinned.size === 0 || predictedLiterals(body) > 0)
+      .map((clause) => asHorn(clause, this.languages))
       .filter((clause) => present.size < present.add(clauseKey(clause)).size);
-    const { precision } = this.parts;
-    const columns = await this.columns(fresh.slice(0, 100));
+    if (fresh.length === 0) return 0;
+    const columns = await this.columns(fresh.slice(0, MAX_REWRITES));
     return this.refit([...columns].map(([clause, column]) => ({ column, clause, precision, weight: 0, gain: 0 })));
   }
 
   /** Fits the theory with some more features, prunes it, and reports. Returns how many of those features stay. */
-  refit(added: readonly Feature[] = []): number {
+  refit(added: readonly Feature[] = [], thorough = false): number {
     const { theory, pool } = this;
     const { prices, maxRules, onProgress, space } = this.parts;
-    theory.features = [...theory.features, ...added];
-    theory.fit((feature) => prices.stay(feature));
+    if (added.length > 0) this.fitWith(added);
+    else theory.fit((feature) => prices.stay(feature), thorough);
     const ranked = theory.learned.toSorted((a, b) => b.gain - a.gain);
     if (ranked.length > maxRules) {
-      const surplus = new Set(ranked.slice(maxRules));
+      const surplus = new Set(
+        ranked.filter((feature) => !prices.pinned.has(feature)).slice(maxRules - prices.pinned.size),
+      );
       theory.features = theory.features.filter((feature) => !surplus.has(feature));
       theory.fit(() => -Infinity);
     }
@@ -169,8 +173,28 @@ export class Search {
     return kept.length;
   }
 
+  /**
+   * Pruning one rule at a time can lose a good rule to several that imitate it together. If the theory ends up worse than
+   * it was, the newcomers are made to earn their places beside the rules already there.
+   */
+  private fitWith(added: readonly Feature[]): void {
+    const { theory } = this;
+    const { prices } = this.parts;
+    const price = (feature: Feature): number => prices.stay(feature);
+    const total = (): number => theory.learned.reduce((sum, feature) => sum + Math.max(price(feature), 0), theory.loss);
+    const [before, incumbents] = [total(), theory.snapshot()];
+    const offered = new Map([...incumbents, ...added.map((feature) => [feature, feature.weight] as const)]);
+    theory.restore(offered);
+    theory.fit(price);
+    if (total() <= before + 0.1) return;
+    theory.restore(offered);
+    theory.fit((feature) => (incumbents.has(feature) ? -Infinity : price(feature)));
+    if (total() > before) theory.restore(incumbents);
+    theory.fit(price);
+  }
+
   /** Greedily, since one rule often explains what the next would: each pick updates the residuals of its target. */
-  private choose(hits: readonly Hit[], target: number, count: number): Hit[] {
+  private choose(hits: readonly Hit[], target: number, count: number): Choice[] {
     const { pool } = this;
     const { predictions } = this.theory;
     const { prices, precision } = this.parts;
@@ -179,7 +203,7 @@ export class Search {
     let queue = hits
       .filter((hit) => !this.triedHits.get(hit.body)?.includes(code(hit)))
       .map((hit) => ({ hit, gain: hit.gain, margin: margin(hit, hit.gain) }));
-    const chosen: Hit[] = [];
+    const chosen: Choice[] = [];
     while (chosen.length < count && !this.stopped) {
       queue = queue
         .filter(({ hit, gain }) => gain > prices.screen(hit))
@@ -196,9 +220,10 @@ export class Search {
       const { hit } = best;
       best.gain = 0;
       this.triedHits.set(hit.body, [...(this.triedHits.get(hit.body) ?? []), code(hit)]);
-      chosen.push(hit);
       const column = pool.screen(hit.body).column(hit, predictions);
-      predictions.add(column, predictions.bestStep(column, precision).weight);
+      const { weight } = predictions.bestStep(column, precision);
+      chosen.push({ ...hit, raises: weight > 0 });
+      predictions.add(column, weight);
       for (const screen of pool.screens.values()) screen.updateResiduals(predictions, target);
     }
     return chosen;

@@ -2,7 +2,8 @@
 
 import { type Formula, type Model, type Symbols, type Term, variableTypes } from "@markov-logic/logic-core";
 import type { Body, Language } from "./language.js";
-import { EQUALS, type Literal, rename } from "./literal.js";
+import { EQUALS, type Literal } from "./literal.js";
+import { withHead } from "./rewrite.js";
 
 /** The literals that hold together exactly where `formula` has the value `truth`, if it is that simple. */
 function literalsOf(formula: Formula, truth: boolean, argument: (term: Term) => number): Literal[] | undefined {
@@ -43,16 +44,7 @@ export function seedBodies(model: Model, languages: readonly Language[], symbols
     const argument = ({ kind, name }: Term): number =>
       kind === "constant" ? ~symbols.intern(name) : typed.findIndex(([variable]) => variable === name);
     const literals = hard ? [] : (literalsOf(formula, false, argument) ?? literalsOf(formula, true, argument) ?? []);
-    return literals.flatMap((head, position) => {
-      const order = [...new Set([...head.args.filter((arg) => arg >= 0), ...typed.keys()])];
-      const renamed = rename(literals, (variable) => order.indexOf(variable));
-      const isHead = ({ predicate, args }: Literal): boolean =>
-        predicate === head.predicate && String(args) === String(renamed[position].args);
-      const language = languages.find(({ frame }) => frame.heads.some(({ literal }) => isHead(literal)));
-      const types = order.map((variable) => typed[variable][1]);
-      return (
-        language?.bodyOf({ literals: renamed.toSpliced(position, 1), types, arity: language.frame.types.length }) ?? []
-      );
-    });
+    const types = typed.map(([, type]) => type);
+    return literals.flatMap((_, position) => withHead({ literals, types }, position, languages)?.body ?? []);
   });
 }

@@ -76,7 +76,7 @@ export function setUp(
       new Screen(frame, PRECISION, quantifiers),
     ]),
   );
-  const prices = new Prices(theory, heads.length);
+  const prices = new Prices(theory, vocabulary, heads.length);
   const run = (options.executor ?? inProcess).open(countingJob, shareSpace(space, rowOptions, heads));
   const pool = new Pool(screens, run, (hit) => hit.gain > prices.screen(hit), signal);
   const search = new Search({

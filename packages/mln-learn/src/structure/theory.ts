@@ -3,10 +3,10 @@
 import type { Column } from "../pseudo-likelihood/column.js";
 import { LogisticLoss } from "../pseudo-likelihood/logistic.js";
 import { type DifferenceMatrix, MatrixBuilder } from "../pseudo-likelihood/matrix.js";
+import { hessianWork, newton } from "../pseudo-likelihood/newton.js";
 import type { Rows } from "../pseudo-likelihood/rows.js";
 import type { Clause } from "./clause.js";
 import { eliminate, type Problem } from "./elimination.js";
-import { newton } from "./newton.js";
 import { Predictions } from "./predictions.js";
 
 export interface Feature {
@@ -33,6 +33,8 @@ export class Theory {
   readonly predictions: Predictions;
   /** The negative pseudo-log-likelihood plus the priors' penalties, as of the last fit. */
   loss = Infinity;
+  /** Roughly the numbers that all fits have read. */
+  work = 0;
 
   constructor(
     readonly rows: Rows,
@@ -43,6 +45,17 @@ export class Theory {
 
   get learned(): Feature[] {
     return this.features.filter((feature) => feature.clause);
+  }
+
+  /** The features with their present weights. */
+  snapshot(): Map<Feature, number> {
+    return new Map(this.features.map((feature) => [feature, feature.weight]));
+  }
+
+  /** Goes back to a snapshot. The predictions and the loss stay as they are until the next fit. */
+  restore(snapshot: ReadonlyMap<Feature, number>): void {
+    this.features = [...snapshot.keys()];
+    for (const [feature, weight] of snapshot) feature.weight = weight;
   }
 
   /** The features' columns, in order. Rows are grouped by target, unless `groupOf` says otherwise. */
@@ -56,21 +69,26 @@ export class Theory {
     return builder.build();
   }
 
-  /** Fits all the weights, and drops features until each is worth its price. */
-  fit(price: Price): void {
+  /** Fits all the weights, and drops features until each is worth its price. A `thorough` fit checks every gain. */
+  fit(price: Price, thorough = false): void {
     const all = this.features;
     const matrix = this.matrix();
+    const stepWork = hessianWork(matrix) + all.length ** 3 / 6;
+    const passWork =
+      all.reduce((sum, { column }) => sum + 6 * column.slots.length, 6 * this.rows.slotCount) + 2 * stepWork;
     const problem: Problem = {
       features: all,
       loss: new LogisticLoss(matrix, this.targetWeights),
       precision: all.map((feature) => feature.precision ?? 0),
       weights: Float64Array.from(all, (feature) => feature.weight),
       free: [...all.keys()].filter((index) => all[index].precision !== undefined),
-      trials: Math.floor(TRIAL_WORK / hessianWork(matrix)),
+      trials: Math.floor(TRIAL_WORK / stepWork),
+      thorough,
     };
     for (let before = -1; problem.free.length !== before; ) {
       const fit = newton(problem.loss, problem.weights, problem.free, problem.precision);
       this.loss = fit.value;
+      this.work += passWork;
       for (const index of problem.free) all[index].weight = problem.weights[index];
       this.features = all.filter((feature, index) => feature.precision === undefined || problem.free.includes(index));
       this.predictions.reset(this.features);
@@ -78,11 +96,4 @@ export class Theory {
       eliminate(problem, fit, this.predictions, price);
     }
   }
-}
-
-function hessianWork({ rowCount, choiceStart, entryStart }: DifferenceMatrix): number {
-  let work = 1;
-  for (let row = 0; row < rowCount; row++)
-    work += 30 + (entryStart[choiceStart[row + 1]] - entryStart[choiceStart[row]]) ** 2 / 2;
-  return work;
 }

@@ -26,6 +26,7 @@ export class Vocabulary {
   /** The types that only ever describe an object, with one value each, such as a colour. */
   readonly valueTypes: Set<string>;
   private readonly usable = new Map<string, number[][]>();
+  private readonly facts = new Map<string, number>();
   private readonly groupCounts = new Map<string, number>();
   private readonly fittings = new Map<string, number>();
 
@@ -33,14 +34,13 @@ export class Vocabulary {
   constructor(model: Model, rows: Rows, names: readonly string[], generative: boolean) {
     const declarations = names.map((name) => model.predicates.get(name) as PredicateDeclaration);
     const usage = declarations.map(({ types }) => types.map(() => new Map<number, Usage>()));
-    const hasFacts = new Set<string>();
     const manyValued = new Set<string>();
     for (const index of rows.databases.keys()) {
       rows.enter(index);
       for (const [d, { name, types }] of declarations.entries()) {
         const relation = rows.world.relation(name);
         const { data, size, arity } = relation.tuples;
-        if (size > 0) hasFacts.add(name);
+        this.facts.set(name, (this.facts.get(name) ?? 0) + size);
         for (const position of types.keys()) {
           for (let row = 0; row < size; row++) count(usage[d][position], data[row * arity + position], index);
           const others = [...types.keys()].filter((other) => other !== position);
@@ -51,7 +51,7 @@ export class Vocabulary {
         }
       }
     }
-    this.predicates = declarations.filter(({ name }) => hasFacts.has(name));
+    this.predicates = declarations.filter(({ name }) => this.facts.get(name));
 
     const entities = entityTypes(model);
     this.valueTypes = new Set(declarations.flatMap(({ types }) => types.filter((type) => !entities.has(type))));
@@ -87,6 +87,11 @@ export class Vocabulary {
   /** The number of groups that the true atoms of a predicate form, when those that differ in one argument are peers. */
   groups(predicate: string, position: number): number {
     return this.groupCounts.get(`${position} ${predicate}`) ?? 0;
+  }
+
+  /** The mean size of those groups. */
+  groupSize(predicate: string, position: number): number {
+    return (this.facts.get(predicate) ?? 0) / this.groups(predicate, position) || 1;
   }
 
   /**

@@ -1,112 +1,127 @@
-// Walks the facts from examples, and keeps a trie of the paths met with the number of examples that have each.
+// Walks the facts from examples, depth first and meeting no constant twice, and counts the examples that have each path.
 
 import type { Random } from "@markov-logic/graph";
+import { TupleSet, withRoom } from "@markov-logic/logic-core";
 import type { FactGraph } from "./fact-graph.js";
 
-/** Steps from one constant of one example. Past it, the walk follows a sample of the links. */
+/** Paths from one constant of one example. Past it, the walk follows a sample of the links. */
 const STEPS = 3000;
-const MAX_PATHS = 500_000;
-
-/** A node of the trie of paths. A path that ends in `end` has reached that head variable. */
-export interface Path {
-  readonly parent: Path | undefined;
-  readonly link: number;
-  readonly end: number;
-  readonly length: number;
-  children: Map<number, Path> | undefined;
-  /** The false and true examples that have it, and the last of them. */
-  falses: number;
-  trues: number;
-  example: number;
-}
-
-/** In `end`: the path has reached no head variable. */
+const MAX_PATHS = 100_000;
+/** The most links in a path that ends in a property, where the head has one variable and where it has more. */
+const PROPERTY_DEPTHS = [4, 2];
+/** In a path's `end`: it has reached a property, not a head variable. */
 export const OPEN = -1;
 
-/** A path one link longer than `parent`. A root has no parent, and its `link` is the head variable that it starts at. */
-export function newPath(parent: Path | undefined, link: number, end: number): Path {
-  return {
-    parent,
-    link,
-    end,
-    length: parent ? parent.length + 1 : 0,
-    children: undefined,
-    falses: 0,
-    trues: 0,
-    example: -1,
-  };
+/** Links from one head variable to another, or to a property. */
+export interface Path {
+  readonly start: number;
+  readonly end: number;
+  readonly links: readonly number[];
+  /** The examples that have it. */
+  readonly trues: number;
+  readonly falses: number;
 }
 
-/** A depth-first walk that meets no constant twice. */
 export class Walk {
-  /** The paths that have reached a head variable or a property. */
-  readonly finished: Path[] = [];
-  private paths = 0;
+  /** Each path as its start, its end and its links, padded with -1. */
+  private readonly paths: TupleSet;
+  private readonly path: Int32Array;
+  /** For each path: its false examples, its true ones, and the last of them plus 1. */
+  private counts = new Int32Array(0);
   private example = 0;
   private isTrue = true;
-  private visited: number[] = [];
-  /** For each node next to a head constant: the links that lead there, each followed by that variable. */
-  private closings = new Map<number, number[]>();
+  private propertyDepth = 0;
+  private reach = 0;
+  private readonly visited: Uint8Array;
+  /** For each node next to a later head constant: the links that lead there, each followed by that variable. */
+  private readonly closings: (number[] | undefined)[];
 
   constructor(
     private readonly graph: FactGraph,
     private readonly random: Random,
     private readonly depth: number,
-  ) {}
+  ) {
+    this.paths = new TupleSet(depth + 2);
+    this.path = new Int32Array(depth + 2).fill(-1);
+    this.visited = new Uint8Array(graph.edges.length);
+    this.closings = new Array(graph.edges.length).fill(undefined);
+  }
 
-  explore(roots: readonly Path[], nodes: readonly number[], example: number, isTrue: boolean): void {
+  /** `nodes` are the example's constants, or -1. Only a true example may add a path, so those must come first. */
+  explore(nodes: readonly number[], isTrue: boolean): void {
     const { edges, links } = this.graph;
-    [this.example, this.isTrue, this.visited] = [example, isTrue, [...nodes]];
-    this.closings = new Map();
+    const { closings, visited } = this;
+    const present = nodes.filter((node) => node >= 0);
+    this.example++;
+    this.isTrue = isTrue;
+    this.propertyDepth = Math.min(this.depth, PROPERTY_DEPTHS[nodes.length > 1 ? 1 : 0]);
+    for (const node of present) visited[node] = 1;
     for (let variable = nodes.length - 1; variable >= 0; variable--) {
       const node = nodes[variable];
       if (node < 0) continue;
-      this.visit(roots[variable], node, STEPS);
-      for (let k = 0; k < edges[node].length; k += 2) {
+      this.path[0] = variable;
+      this.reach = variable === nodes.length - 1 ? this.propertyDepth : this.depth;
+      this.visit(node, 0, STEPS);
+      for (let k = 0; k < edges[node].length && variable > 0; k += 2) {
         const neighbour = edges[node][k + 1];
-        if (!this.closings.has(neighbour)) this.closings.set(neighbour, []);
-        this.closings.get(neighbour)?.push(links[edges[node][k]].reverse, variable);
+        closings[neighbour] ??= [];
+        closings[neighbour].push(links[edges[node][k]].reverse, variable);
       }
     }
-  }
-
-  private visit(path: Path, node: number, steps: number): void {
-    const closings = this.closings.get(node) ?? [];
-    const properties = this.graph.properties[node];
-    for (let k = 0; k < closings.length; k += 2) this.finish(path, closings[k], closings[k + 1]);
-    for (const link of properties) this.finish(path, link, OPEN);
-    if (path.length + 1 >= this.depth || this.graph.isValue[node]) return;
-    const edges = this.graph.edges[node];
-    const degree = edges.length / 2;
-    const each = Math.max(steps / degree, 1);
-    const stride = Math.max(degree / steps, 1);
-    for (let k = this.random.float() * stride; k < degree && steps > 1; k += stride) {
-      const next = edges[2 * Math.floor(k) + 1];
-      const child = this.visited.includes(next) ? undefined : this.child(path, edges[2 * Math.floor(k)], OPEN);
-      if (child === undefined) continue;
-      this.visited.push(next);
-      this.visit(child, next, each);
-      this.visited.pop();
+    for (const node of present) {
+      visited[node] = 0;
+      for (let k = 1; k < edges[node].length; k += 2) closings[edges[node][k]] = undefined;
     }
   }
 
-  private finish(path: Path, link: number, end: number): void {
-    const last = this.child(path, link, end);
-    if (last === undefined || last.example === this.example) return;
-    if (last.example < 0) this.finished.push(last);
-    last.example = this.example;
-    if (this.isTrue) last.trues++;
-    else last.falses++;
+  /** The paths of at least two true examples. */
+  found(): Path[] {
+    const { data, arity, size } = this.paths;
+    const paths: Path[] = [];
+    for (let row = 0; row < size; row++) {
+      if (this.counts[3 * row + 1] < 2) continue;
+      const [start, end, ...links] = data.subarray(row * arity, (row + 1) * arity);
+      paths.push({
+        start,
+        end,
+        links: links.filter((link) => link >= 0),
+        falses: this.counts[3 * row],
+        trues: this.counts[3 * row + 1],
+      });
+    }
+    return paths;
   }
 
-  private child(path: Path, link: number, end: number): Path | undefined {
-    const key = link + (end + 1) * this.graph.links.length;
-    let child = path.children?.get(key);
-    if (child === undefined && this.isTrue && this.paths++ < MAX_PATHS) {
-      child = newPath(path, link, end);
-      path.children ??= new Map();
-      path.children.set(key, child);
+  private visit(node: number, length: number, steps: number): void {
+    const { graph, visited, path } = this;
+    const closings = this.closings[node];
+    if (closings) for (let k = 0; k < closings.length; k += 2) this.finish(length, closings[k], closings[k + 1]);
+    if (length < this.propertyDepth) for (const link of graph.properties[node]) this.finish(length, link, OPEN);
+    if (length + 1 < this.reach && steps > 1 && !graph.isValue[node]) {
+      const edges = graph.edges[node];
+      const degree = edges.length / 2;
+      const stride = Math.max(degree / steps, 1);
+      for (let k = stride > 1 ? this.random.float() * stride : 0; k < degree; k += stride) {
+        const next = edges[2 * (k | 0) + 1];
+        if (visited[next]) continue;
+        path[2 + length] = edges[2 * (k | 0)];
+        visited[next] = 1;
+        this.visit(next, length + 1, steps / degree);
+        visited[next] = 0;
+      }
     }
-    return child;
+    path[2 + length] = -1;
+  }
+
+  private finish(length: number, link: number, end: number): void {
+    const { paths, path } = this;
+    path[1] = end;
+    path[2 + length] = link;
+    const row = this.isTrue && paths.size < MAX_PATHS ? paths.add(path) : paths.find(path);
+    if (row < 0) return;
+    if (3 * row + 3 > this.counts.length) this.counts = withRoom(this.counts, 3 * row + 3);
+    if (this.counts[3 * row + 2] === this.example) return;
+    this.counts[3 * row + 2] = this.example;
+    this.counts[3 * row + (this.isTrue ? 1 : 0)]++;
   }
 }

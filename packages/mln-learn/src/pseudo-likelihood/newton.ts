@@ -1,7 +1,8 @@
-// Newton's method for the few weights of a learned structure. From a warm start it needs two or three steps, and its
-// inverse Hessian is what pruning reads.
+// Newton's method for a few hundred weights at most. From a warm start it needs two or three steps, and its inverse
+// Hessian is what the pruning of learned rules reads.
 
-import type { LogisticLoss } from "../pseudo-likelihood/logistic.js";
+import type { LogisticLoss } from "./logistic.js";
+import type { DifferenceMatrix } from "./matrix.js";
 
 const MAX_STEPS = 40;
 /** The loss left to gain, in nats, at which a fit ends. */
@@ -85,4 +86,12 @@ export function newton(
     if (before - value < TOLERANCE || promised < 20 * TOLERANCE) break;
   }
   return { value, diagonal, factor };
+}
+
+/** About how many operations one Hessian takes. */
+export function hessianWork({ rowCount, choiceStart, entryStart }: DifferenceMatrix): number {
+  let work = 1;
+  for (let row = 0; row < rowCount; row++)
+    work += 30 + (entryStart[choiceStart[row + 1]] - entryStart[choiceStart[row]]) ** 2 / 2;
+  return work;
 }

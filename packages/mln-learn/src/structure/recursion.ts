@@ -1,0 +1,115 @@
+// Rules that predict a target from targets. Pseudo-likelihood judges them with every other answer given, and so loves
+// `Same(x, y) => Same(y, x)`, which is no help when no answer is known and takes the weight from the rules that are.
+// Each is therefore tried by real inference, with the answers hidden, and kept only if the predictions improve.
+
+import { InfeasibleError, TooLargeError } from "@markov-logic/graph";
+import { Database, InputError, type Model } from "@markov-logic/logic-core";
+import { estimateSize, GroundingStoppedError } from "@markov-logic/mln";
+import { scoreBinary } from "../evaluation/binary-scores.js";
+import { predictWorlds } from "../evaluation/predictions.js";
+import type { StructureOptions } from "./options.js";
+import { resultOf } from "./result.js";
+import type { SetUp } from "./set-up.js";
+import type { Feature } from "./theory.js";
+
+const MAX_TRIED = 6;
+/** The ground atoms and formulas of the worlds that one rule is tried on, and of all trials. */
+const TRIAL_SIZE = 300_000;
+const TOTAL_SIZE = 1_000_000;
+/** In nats. */
+const LEAST_IMPROVEMENT = 2;
+const INFERENCE = { tolerance: 0.03, budget: 5e7 };
+/** How far to go towards the weights of pseudo-likelihood, which are often too strong for inference. */
+const SHARES = [1, 0.5];
+
+/** A theory's features, with the weights that they had. */
+type Snapshot = ReadonlyMap<Feature, number>;
+
+/** The training worlds that a model can be tried on within the budget, smallest first, and their size. */
+function affordable(
+  model: Model,
+  worlds: readonly Database[],
+  query: readonly string[],
+  listedOnly?: boolean,
+): [Database[], number] {
+  const chosen: Database[] = [];
+  let total = 0;
+  for (const world of worlds.toSorted((a, b) => a.size - b.size)) {
+    const evidence = listedOnly ? world : new Database(world.symbols).merge(world, (name) => !query.includes(name));
+    const { atoms, rules } = estimateSize({ model, evidence, query, listedOnly });
+    const size = rules.reduce((sum, { groundings, bytes }) => sum + (bytes > 0 ? groundings : 0), atoms);
+    if (total + size > TRIAL_SIZE) break;
+    total += size;
+    chosen.push(world);
+  }
+  return [chosen, total];
+}
+
+/** Goes back to `base`, and adds those of the theory's other rules that help inference. Returns how many did not. */
+export async function vetRecursion(
+  parts: SetUp,
+  base: Snapshot,
+  query: readonly string[],
+  options: StructureOptions,
+): Promise<number> {
+  const { search } = parts;
+  const { theory } = search;
+  const { listedOnly, seed, signal } = options;
+  const recursive = theory.learned.filter((feature) => !base.has(feature)).sort((a, b) => b.gain - a.gain);
+  const restore = (snapshot: Snapshot): Model => {
+    theory.restore(snapshot);
+    return resultOf(parts).model;
+  };
+  /** The log-likelihood of the answers, one by one, under their inferred probabilities. */
+  const score = async (snapshot: Snapshot, worlds: readonly Database[]): Promise<number> => {
+    try {
+      const { predicates } = await predictWorlds(restore(snapshot), worlds, {
+        query,
+        listedOnly,
+        seed,
+        signal,
+        inference: INFERENCE,
+      });
+      return predicates.reduce(
+        (sum, { probabilities, truths }) =>
+          sum + (truths.length && truths.length * scoreBinary(probabilities, truths).cll),
+        0,
+      );
+    } catch (error) {
+      // Such as training data that break a hard formula, which the user has asked to learn from all the same.
+      if ([TooLargeError, InfeasibleError, InputError, GroundingStoppedError].some((kind) => error instanceof kind))
+        return Number.NaN;
+      throw error;
+    }
+  };
+
+  let best = base;
+  let known: { worlds: number; score: number } | undefined;
+  let spent = 0;
+  for (const [index, feature] of recursive.slice(0, MAX_TRIED).entries()) {
+    if (spent >= TOTAL_SIZE || search.stopped) break;
+    options.onProgress?.({
+      phase: "trying recursive rules",
+      done: index,
+      total: Math.min(recursive.length, MAX_TRIED),
+    });
+    restore(new Map(best).set(feature, feature.weight));
+    theory.fit(() => -Infinity);
+    const fitted = theory.snapshot();
+    const [worlds, size] = affordable(restore(fitted), theory.rows.databases, query, listedOnly);
+    if (worlds.length === 0) continue;
+    if (known?.worlds !== worlds.length) known = { worlds: worlds.length, score: await score(best, worlds) };
+    for (const share of SHARES) {
+      const trial = new Map(
+        [...fitted].map(([other, weight]) => [other, share * weight + (1 - share) * (best.get(other) ?? 0)]),
+      );
+      const result = await score(trial, worlds);
+      spent += size;
+      if (search.stopped || !(result > known.score + LEAST_IMPROVEMENT)) continue;
+      [best, known] = [trial, { worlds: worlds.length, score: result }];
+      break;
+    }
+  }
+  restore(best);
+  return recursive.length - (best.size - base.size);
+}
