@@ -58,7 +58,7 @@ K(t, kind!)
       penaltyOf(priorOf(model, options), pool),
       {},
     );
-    const weights = weightsOf(pool.toModel());
+    const weights = weightsOf(pool.result().model);
     const objective =
       lossOf(problemOf(model, worlds, query), weights).loss + sum([...weights.values()].map((w) => w ** 2 / 2));
     expect(fit.converged).toBe(true);

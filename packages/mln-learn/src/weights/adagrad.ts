@@ -6,20 +6,24 @@ import type { Weights } from "@markov-logic/graph";
 import { ExactSolver } from "@markov-logic/solvers";
 import type { OnlineLearner } from "./epochs.js";
 import { exactLikelihood } from "./exact-likelihood.js";
+import { SparseGradient, type Sparsity } from "./gradient.js";
 import type { LearnOptions } from "./options.js";
 import type { Prior } from "./prior.js";
 import type { Example } from "./training-set.js";
-import type { EntryVisitor, Sparsity, WeightPool } from "./weight-pool.js";
+import { weigh } from "./weigh.js";
+import type { EntryVisitor, WeightPool } from "./weight-pool.js";
 
 const DEFAULT_RATE = 0.2;
 /** Added to the root of the squared gradients, so that a first, tiny gradient makes a tiny step. */
 const SMOOTHING = 0.5;
 const SPARSITY: Sparsity = { ignore: 1e-3, create: 0.04 };
 
-/** The pool's memory holds each weight's linear term and its sum of squared gradients. */
+/** The pool's memory holds each weight's linear term and the root of its sum of squared gradients. */
 export function adagrad(pool: WeightPool, prior: Prior, options: LearnOptions): OnlineLearner {
   const { learningRate: rate = DEFAULT_RATE, missCost = 1 } = options;
   const solver = new ExactSolver();
+  const touched = new SparseGradient(pool, SPARSITY);
+  const stiffness = 1 / rate;
   let epoch = 0;
   pool.weights.forEach((weight, entry) => {
     pool.memory[2 * entry] = (-weight * SMOOTHING) / rate;
@@ -28,26 +32,28 @@ export function adagrad(pool: WeightPool, prior: Prior, options: LearnOptions): 
   const leader = (linear: number, root: number, rule: number): number => {
     const excess = Math.abs(linear) - epoch * prior.l1[rule];
     if (excess <= 0 || linear * prior.sign[rule] > 0) return 0;
-    return (linear > 0 ? -excess : excess) / ((SMOOTHING + root) / rate + epoch * prior.l2[rule]);
+    return (linear > 0 ? -excess : excess) / ((SMOOTHING + root) * stiffness + epoch * prior.l2[rule]);
   };
   const refresh: EntryVisitor = (first, end, rule) => {
     const { weights, memory } = pool;
     for (let entry = first; entry < end; entry++) {
-      weights[entry] = leader(memory[2 * entry], Math.sqrt(memory[2 * entry + 1]), rule);
+      weights[entry] = leader(memory[2 * entry], memory[2 * entry + 1], rule);
     }
   };
-  const update: EntryVisitor = (first, end, rule) => {
+  const update = (): void => {
     const { weights, gradient, memory } = pool;
-    for (let entry = first; entry < end; entry++) {
+    const { entries, rules, count } = touched;
+    for (let i = 0; i < count; i++) {
+      const entry = entries[i];
       const slope = gradient[entry];
       if (slope === 0) continue;
       gradient[entry] = 0;
-      const squares = memory[2 * entry + 1];
-      const root = Math.sqrt(squares + slope * slope);
-      const linear = memory[2 * entry] + slope - ((root - Math.sqrt(squares)) / rate) * weights[entry];
+      const before = memory[2 * entry + 1];
+      const root = Math.sqrt(before * before + slope * slope);
+      const linear = memory[2 * entry] + slope - (root - before) * stiffness * weights[entry];
       memory[2 * entry] = linear;
-      memory[2 * entry + 1] = root * root;
-      weights[entry] = leader(linear, root, rule);
+      memory[2 * entry + 1] = root;
+      weights[entry] = leader(linear, root, rules[i]);
     }
   };
 
@@ -62,12 +68,11 @@ export function adagrad(pool: WeightPool, prior: Prior, options: LearnOptions): 
       pool.forEach(refresh);
     },
     step(example: Example): number {
-      const weights = pool.weigh(example);
+      const weights = weigh(pool, example);
       if (missCost !== 1) favourMisses(example, weights, Math.log(missCost));
       const likelihood = exactLikelihood(solver, example, weights);
-      pool.accumulate(example, likelihood, SPARSITY);
-      pool.forEachTouched(example, update);
-      pool.forgetTouched();
+      touched.compute(example, likelihood);
+      update();
       return likelihood.loss;
     },
     finish(): void {},

@@ -4,7 +4,9 @@ import type { ExactSolver } from "@markov-logic/solvers";
 import { type Loss, type MinimizeOptions, minimize } from "../optimize/minimize.js";
 import type { Fit } from "./epochs.js";
 import { exactLikelihood } from "./exact-likelihood.js";
+import { accumulate } from "./gradient.js";
 import type { Example } from "./training-set.js";
+import { weigh } from "./weigh.js";
 import type { WeightPool } from "./weight-pool.js";
 
 /** Minus the log-likelihood of the examples. Calling it points the pool at its arguments. */
@@ -14,8 +16,8 @@ export function exactLoss(solver: ExactSolver, pool: WeightPool, examples: reado
     pool.gradient = gradient;
     let loss = 0;
     for (const example of examples) {
-      const likelihood = exactLikelihood(solver, example, pool.weigh(example));
-      pool.accumulate(example, likelihood);
+      const likelihood = exactLikelihood(solver, example, weigh(pool, example));
+      accumulate(pool, example, likelihood);
       loss += likelihood.loss;
     }
     return loss;
@@ -35,8 +37,9 @@ export function exactCurvature(
     pool.gradient = new Float64Array(weights.length);
     for (const example of examples) {
       const { graph, terms, rows } = example;
-      const { slots, features } = solver.marginals(graph, pool.weigh(example), { expectations: true });
-      pool.accumulate(
+      const { slots, features } = solver.marginals(graph, weigh(pool, example), { expectations: true });
+      accumulate(
+        pool,
         {
           ...example,
           terms: { ...terms, coefficient: squared(terms.coefficient) },

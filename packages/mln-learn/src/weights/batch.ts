@@ -10,6 +10,7 @@ import { type Prior, penaltyOf } from "./prior.js";
 import { fitBySampling } from "./sampled-likelihood.js";
 import { SampledWorlds } from "./sampled-worlds.js";
 import type { Example } from "./training-set.js";
+import { weigh } from "./weigh.js";
 import type { WeightPool } from "./weight-pool.js";
 
 /** Every step solves every component again, so the more data there are, the fewer cells each component may take. */
@@ -61,7 +62,7 @@ export class Batch {
     if (this.isExact || this.options.signal?.aborted) return true;
     this.options.onProgress?.({ phase: "checking that chains mix" });
     const largest = this.large.reduce((a, b) => (b.graph.inputs.length > a.graph.inputs.length ? b : a));
-    return chainsMeet(largest, this.pool.weigh(largest), share, this.options.seed ?? 0);
+    return chainsMeet(largest, weigh(this.pool, largest), share, this.options.seed ?? 0);
   }
 
   private canSolve(example: Example): boolean {
@@ -70,6 +71,6 @@ export class Batch {
     const pairFeatures = (graph.slotVariable.length - graph.variableCount) ** 2 / graph.variableCount;
     if (graph.featureCount > Math.max(DENSE.features, DENSE.neighbours * pairFeatures)) return false;
     const { signal } = this.options;
-    return this.solver.marginals(graph, this.pool.weigh(example), { signal }).unsolved.length === 0;
+    return this.solver.marginals(graph, weigh(this.pool, example), { signal }).unsolved.length === 0;
   }
 }

@@ -3,8 +3,8 @@
 
 import { type Assignment, type FactorGraph, score, TooLargeError, type Weights } from "@markov-logic/graph";
 import type { ExactSolver } from "@markov-logic/solvers";
+import type { Residuals } from "./gradient.js";
 import type { Example } from "./training-set.js";
-import type { Residuals } from "./weight-pool.js";
 
 /** Minus the log-likelihood, and its derivative by the weight of each slot and feature. */
 export interface Likelihood extends Residuals {

@@ -59,8 +59,7 @@ export function fitOnNetworks(
     return {
       method,
       ...fit,
-      model: pool.toModel(),
-      parameters: pool.count(),
+      ...pool.result(),
       violations,
       notes: [...notes, ...zeroed],
     };

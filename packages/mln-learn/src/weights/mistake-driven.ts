@@ -7,17 +7,18 @@ import { solveMap } from "@markov-logic/mln";
 import { ExactSolver } from "@markov-logic/solvers";
 import type { OnlineLearner } from "./epochs.js";
 import { subtractState } from "./exact-likelihood.js";
+import { type Residuals, SparseGradient } from "./gradient.js";
 import type { LearnOptions } from "./options.js";
 import type { Prior } from "./prior.js";
 import { type Example, featureValues } from "./training-set.js";
-import type { Residuals, Sparsity, WeightPool } from "./weight-pool.js";
+import { weigh } from "./weigh.js";
+import type { WeightPool } from "./weight-pool.js";
 
-const EVERY_MISTAKE: Sparsity = { ignore: 0, create: 0 };
 /** A margin just large enough that the perceptron counts a tie as a mistake. */
 const TIE_BREAK = 1e-6;
 const FLIPS_PER_VARIABLE = 20;
 
-/** The pool's memory holds each weight's sum for the mean, and a mark for having been counted in the present step. */
+/** The pool's memory holds each weight's sum for the mean. */
 export function mistakeDriven(
   largeMargin: boolean,
   pool: WeightPool,
@@ -29,6 +30,7 @@ export function mistakeDriven(
   const scales = stepScales(pool, examples);
   const scaleOf = (entry: number): number => (entry < scales.length ? scales[entry] : 1);
   const margin = largeMargin ? 1 : TIE_BREAK * rate;
+  const touched = new SparseGradient(pool, { ignore: 0, create: 0 });
   let steps = 0;
 
   const decode = ({ graph, truth, featureTruth }: Example, weights: Weights, clamp?: Assignment): Assignment => {
@@ -38,51 +40,41 @@ export function mistakeDriven(
     const start = featureTruth && truth;
     return solveMap(graph, weights, { clamp, start, budget, seed: seed + steps, signal }).assignment;
   };
-  const squaredLength = (example: Example): number => {
-    const { gradient, memory } = pool;
+  const squaredLength = (): number => {
     let sum = 0;
-    pool.forEachTouched(example, (first, end) => {
-      for (let entry = first; entry < end; entry++) {
-        if (gradient[entry] === 0 || memory[2 * entry + 1] === 1) continue;
-        memory[2 * entry + 1] = 1;
-        sum += scaleOf(entry) * gradient[entry] ** 2;
-      }
-    });
+    for (const entry of new Set(touched.entries.subarray(0, touched.count)))
+      sum += scaleOf(entry) * pool.gradient[entry] ** 2;
     return sum;
   };
-  const move = (example: Example, size: number): void => {
+  const move = (size: number): void => {
     const { weights, gradient, memory } = pool;
-    pool.forEachTouched(example, (first, end, rule) => {
-      for (let entry = first; entry < end; entry++) {
-        if (gradient[entry] === 0) continue;
-        const moved = weights[entry] - size * scaleOf(entry) * gradient[entry];
-        const allowed = moved * sign[rule] < 0 ? 0 : moved;
-        memory[2 * entry] += (steps - 1) * (allowed - weights[entry]);
-        memory[2 * entry + 1] = 0;
-        weights[entry] = allowed;
-        gradient[entry] = 0;
-      }
-    });
-    pool.forgetTouched();
+    for (let i = 0; i < touched.count; i++) {
+      const entry = touched.entries[i];
+      const moved = weights[entry] - size * scaleOf(entry) * gradient[entry];
+      const allowed = moved * sign[touched.rules[i]] < 0 ? 0 : moved;
+      memory[2 * entry] += (steps - 1) * (allowed - weights[entry]);
+      weights[entry] = allowed;
+      gradient[entry] = 0;
+    }
   };
 
   return {
     step(example: Example): number {
       steps++;
       const { graph } = example;
-      const weights = pool.weigh(example);
+      const weights = weigh(pool, example);
       const truth = example.featureTruth ? example.truth : decode(example, weights, example.truth);
       addMistakeCosts(example, weights, margin, margin * missCost);
       const predicted = decode(example, weights);
       const mistakes = predicted.filter((value, i) => example.truth[i] >= 0 && value !== truth[i]).length;
       if (mistakes === 0) return 0;
-      pool.accumulate(example, difference(example, predicted, truth), EVERY_MISTAKE);
+      touched.compute(example, difference(example, predicted, truth));
       if (!largeMargin) {
-        move(example, rate);
+        move(rate);
         return mistakes;
       }
       const hinge = Math.max(0, score(graph, weights, predicted) - score(graph, weights, truth));
-      move(example, Math.min(rate, hinge / (squaredLength(example) || 1)));
+      move(Math.min(rate, hinge / (squaredLength() || 1)));
       return hinge;
     },
     finish(): void {

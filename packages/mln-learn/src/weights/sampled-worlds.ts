@@ -5,6 +5,7 @@ import type { Assignment, Weights } from "@markov-logic/graph";
 import { CHAINS, ChainCounts } from "./chain-counts.js";
 import { addTarget, indexTerms, type TermIndex } from "./term-index.js";
 import type { Example } from "./training-set.js";
+import { weigh } from "./weigh.js";
 import type { WeightPool } from "./weight-pool.js";
 
 /** What one round of sampling found. */
@@ -52,7 +53,7 @@ export class SampledWorlds {
     this.worlds = examples.map((example, i): World => {
       const { graph, truth, featureTruth } = example;
       const index = indexTerms(example, pool);
-      const weights = pool.weigh(example);
+      const weights = weigh(pool, example);
       const free = new ChainCounts(example, index, weights, { size, seed: seed + 2 * i });
       if (!featureTruth) {
         const held = new ChainCounts(example, index, weights, { size, seed: seed + 2 * i + 1, clamp: truth });
@@ -92,7 +93,7 @@ export class SampledWorlds {
     };
     let predictionLoss = 0;
     const marginals = this.worlds.map(({ example, index, free, held }) => {
-      const ground = pool.weigh(example);
+      const ground = weigh(pool, example);
       if (held) expect(held, index, ground, -1);
       const slots = expect(free, index, ground, 1);
       predictionLoss += logLoss(example, slots);

@@ -7,6 +7,7 @@ import { Batch } from "./batch.js";
 import type { Fit } from "./epochs.js";
 import { meanFieldOf } from "./mean-field.js";
 import type { Example } from "./training-set.js";
+import { weigh } from "./weigh.js";
 
 /** A formula that ties atoms together is kept if it gains this many nats for each of its ground features. */
 const PRICE_OF_FEATURE = 0.002;
@@ -28,7 +29,7 @@ export function fitStacked(whole: Batch): Fit {
   whole.regress(apart, { ...ROUGHLY, fixed });
   const independent = pool.weights;
   const stacked = whole.examples.map((example, i) =>
-    meanFieldOf(example, count, whole.solver.marginals(apart[i].graph, pool.weigh(apart[i])).slots),
+    meanFieldOf(example, count, whole.solver.marginals(apart[i].graph, weigh(pool, apart[i])).slots),
   );
   const { fit, dropped } = dropCostlyRules(whole, stacked, features);
   const notes = [

@@ -22,7 +22,7 @@ export function indexTerms({ graph, terms, rows }: Example, pool: WeightPool): T
       if (rows.slotColumn[slot] < 0) continue;
       const variable = graph.slotVariable[slot];
       for (let at = rows.start[variable]; at < rows.start[variable + 1]; at++) {
-        visit(slot, pool.firstEntry(rows.row[at]) + rows.slotColumn[slot], rows.coefficient?.[at] ?? 1);
+        visit(slot, pool.entryOf(rows.row[at], rows.slotColumn[slot]), rows.coefficient?.[at] ?? 1);
       }
     }
   };
