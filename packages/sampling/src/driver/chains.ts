@@ -34,6 +34,9 @@ const MET = 0.25;
 /** Moves of many variables keep chains from coalescing, so after a while their noise has to be allowed for. */
 const MET_LATE = 0.45;
 const LATE = 32;
+/** The worst of many estimates is off by several errors, so a run that has been cheap goes on to this share of the tolerance. */
+const MARGIN = 0.7;
+const MARGIN_WORK = 4e8;
 const BATCHES = 4;
 /** The work of a round, after which progress is reported. */
 const ROUND_WORK = 2e8;
@@ -157,7 +160,8 @@ export class Chains {
         value: error,
         detail: `${summary.steps} sweeps, standard error ${error.toPrecision(2)}`,
       });
-      if (missing === 0 || this.work >= pause || !this.canAfford(limit - this.work) || signal?.aborted) {
+      const over = missing === 0 ? error <= MARGIN * tolerance || this.work >= MARGIN_WORK : this.work >= pause;
+      if (over || !this.canAfford(limit - this.work) || signal?.aborted) {
         const stuck = summary.disagreement > tolerance;
         return {
           summary,
@@ -167,7 +171,7 @@ export class Chains {
       }
       const done = summary.steps / count;
       yield* this.advance(
-        split(capped(Math.min(Math.max(1.05 * missing, done / 4), 2 * done))),
+        split(capped(Math.min(Math.max(1.05 * missing, done / 3), 2 * done))),
         false,
         limit - this.work,
       );

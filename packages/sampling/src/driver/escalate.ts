@@ -31,12 +31,15 @@ const PLAIN_SWEEPS = 100;
 const BLOCKED_SWEEPS = 2000;
 /** The sweeps that a fresh start gets to fall into its own mode, before any jump may pull it out. */
 const SCOUTING_SWEEPS = 12;
+/** The fewest sweeps after which chains that have not met are given up on. */
 const FEW_SWEEPS = 27;
 const JUMPING_ATTEMPTS = 2;
 /** Tempering is begun only if the budget has room for this many steps at one temperature. */
 const TEMPERING_STEPS = 5000;
-/** No other sampler is tried once one needs less than this share of the budget, or is this close to independent draws. */
-const CHEAP = 1 / 10;
+/** A stronger sampler is tried only if the best so far needs more than this share of the budget. */
+const WORTH_MOVES = 1 / 10;
+const WORTH_TEMPERING = 1 / 3;
+/** Nor is one tried if the best takes at most this many times the steps of independent draws. */
 const EFFICIENT = 8;
 
 /** Runs one plan to the end. */
@@ -81,8 +84,8 @@ class Escalation {
     const dispersed = this.feasible >= 0.5;
     if (scouts.met && dispersed) yield* this.enter("gibbs", scouts);
     let last = scouts;
-    if (dispersed && (yield* this.needsMore())) last = yield* this.tryMoves(scouts);
-    if ((yield* this.needsMore()) && this.budget - this.spent > TEMPERING_STEPS * last.pace) {
+    if (dispersed && (yield* this.needsMore(WORTH_MOVES))) last = yield* this.tryMoves(scouts);
+    if ((yield* this.needsMore(WORTH_TEMPERING)) && this.budget - this.spent > TEMPERING_STEPS * last.pace) {
       const chains = this.open({ ...this.moving(this.regions()), kernel: "tempering" }, last.ends());
       const hasRival = (this.best()?.outcome.workLeft ?? Infinity) < this.budget;
       yield* chains.warmUp(Infinity, this.budget / (hasRival ? 16 : 4));
@@ -183,8 +186,8 @@ class Escalation {
   }
 
   /** Carries on with a sampler that is doing well, and says whether there is then cause to try another. */
-  private *needsMore(): Rounds<boolean> {
-    yield* this.race(({ outcome }) => outcome.workLeft < CHEAP * this.budget || outcome.slowdown < EFFICIENT);
+  private *needsMore(share: number): Rounds<boolean> {
+    yield* this.race(({ outcome }) => outcome.workLeft < share * this.budget || outcome.slowdown < EFFICIENT);
     return this.best()?.outcome.workLeft !== 0 && this.spent < this.budget && !this.goal.signal?.aborted;
   }
 }

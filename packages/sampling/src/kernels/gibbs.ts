@@ -12,6 +12,7 @@ import { wolff } from "../moves/wolff.js";
 import { worm } from "../moves/worm.js";
 import type { Kernel, MoveRecord, Plan, Report, Tally, Tuning } from "./kernel.js";
 
+/** How many times larger a move's rate may become at one tuning. */
 const MAX_GROWTH = 3;
 
 export class GibbsKernel implements Kernel {
