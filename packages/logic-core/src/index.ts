@@ -26,3 +26,5 @@ export { constantFor, isName, printConstant, textOf } from "./text/names.js";
 export * from "./text/printer.js";
 export * from "./text/query-parser.js";
 export { didYouMean, nearestName } from "./text/suggest.js";
+export { Fault, Faults, Source } from "./text/source.js";
+export { checkNesting, MAX_NESTING, nestingFault } from "./text/nesting.js";

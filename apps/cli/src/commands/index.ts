@@ -13,6 +13,7 @@ export const commands: readonly Entry[] = [
   // checking and converting
   ["check", "check a model and estimate the size of its ground network", () => import("./check.js")],
   ["convert", "rewrite another tool's model and facts as plain .mln and .db", () => import("./convert.js")],
+  ["beast", "run a theBeast script", () => import("./beast.js")],
   // learning
   ["learn", "learn the weights of a model", () => import("./learn.js")],
   ["learn-structure", "find weighted rules in facts", () => import("./learn-structure.js")],

@@ -1,0 +1,4 @@
+export type { ScriptFiles } from "./files.js";
+export { runScript, type ScriptOptions, type ScriptResult } from "./run-script.js";
+export type { AtomScores } from "./scores.js";
+export type { TestResult } from "./shell.js";

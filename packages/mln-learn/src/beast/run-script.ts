@@ -1,0 +1,125 @@
+// Runs a theBeast script. The whole of it is read and checked first, so that a mistake on its last line costs no time
+// and leaves no file half replaced.
+
+import { type Command, parsePml, type Script, Translation } from "@markov-logic/formats/thebeast";
+import type { RunOptions } from "@markov-logic/graph";
+import { type Diagnostic, InputError, type Location } from "@markov-logic/logic-core";
+import { GroundingStoppedError } from "@markov-logic/mln";
+import { checkPrint } from "./display.js";
+import type { ScriptFiles } from "./files.js";
+import { Settings } from "./settings.js";
+import { Shell, type TestResult } from "./shell.js";
+
+/** What `runScript` accepts. */
+export interface ScriptOptions extends RunOptions {
+  readonly files: ScriptFiles;
+  /** The values of `$1`, `$2` and so on. One written `name=value` is also the value of `$name`. */
+  readonly args?: readonly string[];
+  /** Receives the text of `print` and `inspect`, and the scores of `test`. */
+  readonly onOutput?: (text: string) => void;
+  /** Receives a line after each long command. */
+  readonly onReport?: (line: string) => void;
+  /** Receives what the user should know but is no fault, such as a setting that has no effect. */
+  readonly onNote?: (note: Diagnostic) => void;
+  /** The bytes that the ground network of one world may take. */
+  readonly memory?: number;
+}
+
+/** How a script ended. */
+export interface ScriptResult {
+  readonly tests: readonly TestResult[];
+  /** False if some world was left breaking a hard factor. */
+  readonly feasible: boolean;
+  /** The command during which a signal ended the script. Neither it nor any later one has written a file. */
+  readonly stoppedAt?: Location;
+}
+
+const USES_MODEL: readonly Command["verb"][] = ["collect", "learn", "test", "solve"];
+
+/** Runs the PML script at `path`. Throws a located `InputError` for a fault in it or in a file that it reads. */
+export async function runScript(path: string, options: ScriptOptions): Promise<ScriptResult> {
+  const { files, args = [], onNote, signal } = options;
+  const sources = new Set<string>();
+  const include = (name: string, from: string | undefined): { file: string; text: string } => {
+    const file = files.resolve(name, from);
+    sources.add(file);
+    return { file, text: files.readText(file) };
+  };
+  const { file, text } = include(path, undefined);
+  const script = parsePml(text, { file, include, onNote, parameters: parametersOf(args) });
+  let location: Location | undefined;
+  const shell = new Shell(script.theory, options, (message) => onNote?.({ message, location }));
+  check(script, shell, sources, options);
+  const result = (): ScriptResult => ({ tests: shell.tests, feasible: shell.infeasible === 0 });
+  for (const command of script.commands) {
+    location = command.location;
+    try {
+      if (!signal?.aborted) await shell.run(command, fileOf(command, files));
+    } catch (error) {
+      if (!(error instanceof GroundingStoppedError)) throw new InputError(located(error, location));
+    }
+    if (signal?.aborted) return { ...result(), stoppedAt: location };
+  }
+  return result();
+}
+
+function parametersOf(args: readonly string[]): Map<string, string> {
+  const parameters = new Map<string, string>();
+  args.forEach((arg, i) => {
+    const [, name, value] = /^([A-Za-z_]\w*)=(.*)$/s.exec(arg) ?? [];
+    if (name !== undefined) parameters.set(name, value);
+    parameters.set(String(i + 1), arg);
+  });
+  return parameters;
+}
+
+function fileOf(command: Command, files: ScriptFiles): string {
+  return "path" in command && command.path !== undefined ? files.resolve(command.path, command.location.file) : "";
+}
+
+/** The diagnostics of a fault of the input or of a file, placed at the command unless they have a place of their own. */
+function located(error: unknown, location: Location): readonly Diagnostic[] {
+  if (error instanceof Error && "syscall" in error) return [{ message: error.message, location }];
+  if (!(error instanceof InputError)) throw error;
+  const [first, ...rest] = error.diagnostics;
+  return [{ ...first, location: first.location ?? location }, ...rest];
+}
+
+function check({ theory, commands }: Script, shell: Shell, sources: ReadonlySet<string>, options: ScriptOptions): void {
+  const { files, onNote } = options;
+  const settings = new Settings(theory);
+  const data = new Set<string>();
+  const checkCommand = (command: Command): string | undefined => {
+    if (command.verb === "set") return settings.set(command.property, command.value);
+    if (command.verb === "print") return checkPrint(command.property, shell.vocabulary);
+    if (USES_MODEL.includes(command.verb) && theory.withRole("hidden").length === 0) {
+      throw new InputError("the model has no hidden predicate; list one after `hidden:`");
+    }
+    const file = fileOf(command, files);
+    if (command.verb === "load global" || (command.verb === "load corpus" && !command.dump)) data.add(file);
+    if (file === "" || command.verb.startsWith("load")) return undefined;
+    if (data.has(file)) throw new InputError(`this would overwrite the atoms in ${file}, which the script reads`);
+    // A file of nothing but types may be included, extended by a corpus and saved again.
+    if (sources.has(file) && !(command.verb === "save types" && holdsOnlyTypes(files.readText(file)))) {
+      throw new InputError(`this would overwrite ${file}, which is part of the script`);
+    }
+    files.checkWritable?.(file);
+    return undefined;
+  };
+  const faults = commands.flatMap((command) => {
+    try {
+      const message = checkCommand(command);
+      if (message !== undefined) onNote?.({ message, location: command.location });
+      return [];
+    } catch (error) {
+      return located(error, command.location);
+    }
+  });
+  if (faults.length > 0) throw new InputError(faults);
+  // Every command that uses the model translates it, and a script with none should still hear of its faults.
+  if (!commands.some(({ verb }) => USES_MODEL.includes(verb))) new Translation(shell.vocabulary, { corpora: [] });
+}
+
+function holdsOnlyTypes(text: string): boolean {
+  return text.split("\n").every((line) => line.trim() === "" || line.startsWith("type "));
+}

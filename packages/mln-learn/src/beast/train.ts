@@ -1,0 +1,98 @@
+// `learn`: the general online learners, held to the weights that `collect` or a file has defined.
+
+import { type Corpus, type PmlWeights, WeightMap, weightTables } from "@markov-logic/formats/thebeast";
+import type { RunOptions } from "@markov-logic/graph";
+import type { Database, Model, WeightTable } from "@markov-logic/logic-core";
+import { TrainingGrounder } from "@markov-logic/mln";
+import { runEpochs } from "../weights/epochs.js";
+import { mistakeDriven } from "../weights/mistake-driven.js";
+import { priorOf } from "../weights/prior.js";
+import { type Example, groundExamples } from "../weights/training-set.js";
+import { type Residuals, WeightPool } from "../weights/weight-pool.js";
+import type { Settings } from "./settings.js";
+import { type Loaded, type Task, withTask } from "./task.js";
+
+/** The engine stores no entry for a weight of 0, so a defined one starts at this, which no score can feel. */
+const DEFINED = 1e-100;
+
+/** What training reached. */
+export interface Trained {
+  readonly weights: PmlWeights;
+  /** The gold atoms and ground hard factors that were left out. */
+  readonly violations: number;
+  /** The learner's loss over its last pass. */
+  readonly loss: number;
+}
+
+/** A pool whose rows keep the entries that they began with. */
+class DefinedPool extends WeightPool {
+  override accumulate(example: Example, residuals: Residuals): void {
+    super.accumulate(example, residuals, { ignore: 0, create: Number.POSITIVE_INFINITY });
+  }
+}
+
+/** Runs the passes over a corpus, starting from the loaded weights. */
+export function train(
+  loaded: Loaded,
+  corpus: Corpus,
+  { values }: Settings,
+  run: RunOptions & { readonly iterations: number; readonly memory?: number },
+): Promise<Trained> {
+  const start = (name: string, table: WeightTable): WeightTable => {
+    const tiny = DEFINED * (loaded.vocabulary.theory.functions.get(name)?.sign ?? 1);
+    const given = values["learner.initWeights"] ? table.weights.map(() => values["learner.initWeight"]) : table.weights;
+    return { ...table, weights: given.map((weight) => weight || tiny) };
+  };
+  const weights = new Map([...loaded.weights].map(([name, table]) => [name, start(name, table)]));
+  const update = values["learner.update"];
+  const capped = update === "pa" && values["learner.update.version"] > 0;
+  const options = {
+    ...run,
+    learningRate: capped ? values["learner.update.aggressiveness"] : undefined,
+    // theBeast's margin on gold atoms comes on top of the one that every wrong atom has here.
+    missCost: values["learner.penalizeGold"] ? 2 : 1,
+  };
+  return withTask({ ...loaded, weights }, corpus, (task) => {
+    const { model, latent } = task.translation;
+    const grounding = { ...run, query: task.hidden, hidden: latent, rows: true, skipViolations: true };
+    const grounder = new TrainingGrounder(model, grounding);
+    const set = groundExamples(grounder, goldWorlds(task, values["learner.maxAtomCount"]), run);
+    const defined = grounder.parameters.initial();
+    const examples = set.examples.map((example) => withDefinedTerms(example, defined));
+    const pool = new DefinedPool(grounder.parameters, false);
+    const learner = mistakeDriven(update !== "perceptron", pool, examples, priorOf(model, {}), options);
+    const { objective } = runEpochs(values["learner.average"] ? learner : { ...learner, finish() {} }, examples, run);
+    return { weights: overlay(task, pool.toModel()), violations: set.violations, loss: objective };
+  });
+}
+
+function* goldWorlds(task: Task, mostAtoms: number): Generator<Database> {
+  for (const world of task.corpus.worlds) {
+    const atoms = world.tables.reduce((sum, { arity, first, end }) => sum + (end - first) / (arity + 1), 0);
+    if (atoms <= mostAtoms) yield task.world(world, true);
+  }
+}
+
+function withDefinedTerms(example: Example, defined: Float64Array): Example {
+  const { parameter, target, coefficient } = example.terms;
+  if (parameter.length === 0) return example;
+  const keep = (_: number, term: number): boolean => defined[parameter[term]] !== 0;
+  const terms = { parameter: parameter.filter(keep), target: target.filter(keep), coefficient: coefficient.filter(keep) };
+  return { ...example, terms };
+}
+
+/** The defined weights with their learned values. Those that the corpus never touches keep theirs. */
+function overlay({ loaded, translation }: Task, learned: Model): PmlWeights {
+  const { theory, symbols } = loaded.vocabulary;
+  const rules = new Map([...translation.functionOf].map(([index, name]) => [name, learned.rules[index]]));
+  const maps = new Map<string, WeightMap>();
+  for (const [name, table] of loaded.weights) {
+    const map = new WeightMap(theory.functions.get(name)?.types.length ?? 0).setAll(table, symbols);
+    const rule = rules.get(name);
+    if (rule?.table) map.setAll(rule.table, symbols, true);
+    else if (rule) map.values[0] = rule.weight ?? 0;
+    map.values = map.values.map((weight) => (Math.abs(weight) <= DEFINED ? 0 : weight));
+    maps.set(name, map);
+  }
+  return weightTables(maps, symbols);
+}
