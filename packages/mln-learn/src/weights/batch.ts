@@ -17,8 +17,6 @@ import type { WeightPool } from "./weight-pool.js";
 const CELLS = { inAll: 2 ** 27, fewest: 2 ** 16, most: 2 ** 22 };
 /** A large graph with this many neighbours' worth of features for each variable is not worth planning for. */
 const DENSE = { features: 20_000, neighbours: 20 };
-/** A few tight pairs freeze a simple chain, but not the moves that inference has for them. */
-const TIGHT_SHARE = 0.02;
 
 /** The steps that batch learners are made of. Each starts from the pool's weights and leaves its result there. */
 export class Batch {
@@ -57,12 +55,12 @@ export class Batch {
     return fitExactly(this.solver, this.pool, examples, { ...this.penalty, signal, onProgress, ...settings });
   }
 
-  /** Whether chains mix in the largest world, where the pull between variables is strongest, but for a share of them. */
-  mixes(share = TIGHT_SHARE): boolean {
+  /** Whether chains mix in the largest world, where the pull between variables is strongest. */
+  mixes(): boolean {
     if (this.isExact || this.options.signal?.aborted) return true;
     this.options.onProgress?.({ phase: "checking that chains mix" });
     const largest = this.large.reduce((a, b) => (b.graph.inputs.length > a.graph.inputs.length ? b : a));
-    return chainsMeet(largest, weigh(this.pool, largest), share, this.options.seed ?? 0);
+    return chainsMeet(largest, weigh(this.pool, largest), this.options.seed ?? 0);
   }
 
   private canSolve(example: Example): boolean {

@@ -13,7 +13,10 @@ import { weigh } from "./weigh.js";
 const PRICE_OF_FEATURE = 0.002;
 /** Formulas with fewer ground features than this are always kept. */
 const CHEAP_FEATURES = 50_000;
-const MOST_HALVINGS = 10;
+/** The strengths tried, each 1/√2 of the one before. */
+const LEVELS = 20;
+/** The more a network needs weakening, the larger its hubs, and another world's may be larger still. */
+const MARGIN = 1.25;
 const ROUGHLY = { tolerance: 1e-4, phase: "fitting to predicted neighbours" };
 
 /** Leaves weights in the pool under which chains mix, if there are any. */
@@ -51,11 +54,13 @@ export function fitStacked(whole: Batch): Fit {
     independent.map((weight, entry) => weight + share * (full[entry] - weight));
   const strength = strengthThatMixes((share) => {
     pool.weights = blend(share);
-    return batch.mixes(0);
+    return batch.mixes();
   });
   pool.weights = blend(strength);
   if (strength < 1)
-    notes.push(`formulas that tie atoms together were weakened to 1/${1 / strength}, so that inference converges`);
+    notes.push(
+      `formulas that tie atoms together were weakened to ${strength.toPrecision(2)} of their strength, so that inference converges`,
+    );
   return { ...fit, method: "stacked", notes, dropped, converged: fit.converged && !options.signal?.aborted };
 }
 
@@ -128,15 +133,16 @@ function without(example: Example, isDropped: (parameter: number) => boolean): E
   };
 }
 
-/** The largest power of a half that mixes, found by bisection, and halved again for worlds larger than those of training. */
+/** The greatest strength that mixes, by bisection over its logarithm, less a margin. */
 function strengthThatMixes(mixesAt: (strength: number) => boolean): number {
+  const strengthAt = (level: number): number => 2 ** (-level / 2);
   let frozen = -1;
-  let mixing = MOST_HALVINGS + 1;
+  let mixing = LEVELS;
   while (mixing - frozen > 1) {
-    const halvings = (frozen + mixing) >> 1;
-    if (mixesAt(2 ** -halvings)) mixing = halvings;
-    else frozen = halvings;
+    const level = (frozen + mixing) >> 1;
+    if (mixesAt(strengthAt(level))) mixing = level;
+    else frozen = level;
   }
   // Where nothing mixes, hard or fixed formulas are the cause, and weakening the others would lose accuracy for nothing.
-  return mixing === 0 || mixing > MOST_HALVINGS ? 1 : 2 ** -(mixing + 1);
+  return mixing === LEVELS ? 1 : strengthAt(MARGIN * mixing);
 }
