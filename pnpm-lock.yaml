@@ -87,6 +87,18 @@ importers:
       '@markov-logic/mln-learn':
         specifier: workspace:^
         version: link:../../packages/mln-learn
+      '@markov-logic/srl':
+        specifier: workspace:^
+        version: link:../../packages/srl
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
+      highs:
+        specifier: 1.15.4
+        version: 1.15.4
+      playwright-core:
+        specifier: 1.64.1
+        version: 1.64.1
 
   apps/cli:
     dependencies:

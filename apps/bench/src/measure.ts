@@ -6,8 +6,6 @@ import { fileURLToPath } from "node:url";
 export interface Invocation {
   readonly argv: readonly string[];
   readonly cwd?: string;
-  /** Exit statuses other than 0 that still count as a result. */
-  readonly tolerated?: readonly number[];
 }
 
 export interface Cost {
@@ -18,12 +16,15 @@ export interface Cost {
 const CLI = fileURLToPath(new URL("../../cli/bin/mln.js", import.meta.url));
 
 /** Our command, on one thread unless `threads` says otherwise. */
-export function mln(args: string, cwd: string, threads = 1): Invocation {
-  return { argv: [process.execPath, CLI, ...args.split(" "), "--threads", String(threads)], cwd };
+export function mln(args: string | readonly string[], cwd: string, threads = 1): Invocation {
+  return {
+    argv: [process.execPath, CLI, ...(typeof args === "string" ? args.split(" ") : args), "--threads", String(threads)],
+    cwd,
+  };
 }
 
 /** Runs once under GNU time, which alone knows a child's peak memory. */
-export function runOnce({ argv, cwd, tolerated = [] }: Invocation): Cost & { readonly stdout: string } {
+export function runOnce({ argv, cwd }: Invocation): Cost & { readonly stdout: string } {
   const start = performance.now();
   const { status, stdout, stderr, error } = spawnSync("time", ["-f", "%M", ...argv], {
     cwd,
@@ -32,7 +33,7 @@ export function runOnce({ argv, cwd, tolerated = [] }: Invocation): Cost & { rea
   });
   const seconds = (performance.now() - start) / 1000;
   if (error) throw error;
-  if (status !== 0 && !tolerated.includes(status as number)) {
+  if (status !== 0) {
     throw new Error(`status ${status} from ${argv.join(" ")}\n${stderr.slice(-2000)}`);
   }
   return { seconds, megabytes: Number(stderr.match(/(\d+)\s*$/)?.[1]) / 1024, stdout };

@@ -13,6 +13,7 @@ export function printHeader(title: string, ...columns: readonly string[]): void 
 }
 
 export function rounded(value: number, digits: number): string {
+  if (Number.isNaN(value)) return "-";
   return Math.abs(value) >= 10 ** digits ? value.toFixed(0) : String(Number(value.toPrecision(digits)));
 }
 

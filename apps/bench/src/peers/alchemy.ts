@@ -1,9 +1,10 @@
 // Alchemy 2, from the folder that ALCHEMY_BIN names.
 
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { Contest } from "../contest.js";
 import { judge, ourEntrant } from "../ours.js";
+import { writeFiles } from "../scratch.js";
 import { recordedCost, type Workload } from "../workloads.js";
 
 export function alchemyContest(workload: Workload): Contest {
@@ -15,10 +16,10 @@ export function alchemyContest(workload: Workload): Contest {
     target: 20,
     enter(scratch) {
       // Alchemy writes temporary files beside its inputs, so it works on copies.
-      for (const file of Object.values(files)) {
-        mkdirSync(dirname(join(scratch, file)), { recursive: true });
-        writeFileSync(join(scratch, file), readFileSync(join(dir, file)));
-      }
+      writeFiles(
+        scratch,
+        Object.fromEntries(Object.values(files).map((file) => [file, readFileSync(join(dir, file))])),
+      );
       const [program, ...args] = (command.match(/"[^"]*"|\S+/g) as string[]).map((word) => word.replaceAll('"', ""));
       return {
         ours: ourEntrant(workload, "Alchemy", scratch),

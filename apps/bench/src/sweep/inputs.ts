@@ -1,0 +1,68 @@
+// Inputs made afresh from a seed, so that nothing can have been tuned on them. Each grows linearly with `size`.
+
+import type { Random } from "@markov-logic/graph";
+
+export type Files = Readonly<Record<string, string>>;
+
+const range = (size: number): number[] => Array.from({ length: size }, (_, i) => i);
+const lines = (size: number, make: (i: number) => string | string[]): string =>
+  `${range(size).flatMap(make).join("\n")}\n`;
+
+/** A sticky chain of four states, seen through noise. */
+export function chain(size: number, random: Random): Files {
+  const model = `step = {0, ..., ${size - 1}}\nstate = {S0, S1, S2, S3}\nAt(step, state!)\nSeen(step, state)
+2 At(t, s) ^ At(t + 1, s)\n1 Seen(t, s) => At(t, s)\n`;
+  return { model, facts: lines(size, (t) => `Seen(${t}, S${random.below(4)})`) };
+}
+
+/** People in two circles of friends, of which one mostly smokes. `labelled` is the share whose habit is known. */
+export function smokers(size: number, random: Random, labelled: number, rules: string): Files {
+  const facts = lines(size, (i) => {
+    const friends = range(3).map(() => 2 * random.below(size >> 1) + ((i + Number(random.float() < 0.15)) % 2));
+    const smokes = random.float() < (i % 2 ? 0.85 : 0.1);
+    const ill = random.float() < (smokes ? 0.7 : 0.1);
+    const habits = [`${smokes ? "" : "!"}Smokes(P${i})`, `${ill ? "" : "!"}Cancer(P${i})`];
+    return [...friends.map((j) => `Friends(P${i}, P${j})`), ...(random.float() < labelled ? habits : [])];
+  });
+  return { model: `Friends(person, person)\nSmokes(person)\nCancer(person)\n${rules}\n`, facts };
+}
+
+/** Records in groups of five, with noisy signs of a match: transitivity has size³ groundings. */
+export function duplicates(size: number, random: Random): Files {
+  const model = `Alike(record, record)\nSame(record, record)\n3 Alike(x, y) => Same(x, y)\n-1 Same(x, y)
+2 Same(x, y) ^ Same(y, z) => Same(x, z)\n`;
+  const partner = (i: number): number => (random.float() < 0.02 ? random.below(size) : i - (i % 5) + random.below(5));
+  return { model, facts: lines(size, (i) => range(4).map(() => `Alike(R${i}, R${partner(i)})`)) };
+}
+
+/** A table with three classes, a category and two numbers. */
+export function table(size: number, random: Random): Files {
+  const rows = lines(size, () => {
+    const label = random.below(3);
+    const colour = random.float() < 0.5 ? label : random.below(8);
+    return `c${colour},${(label + 3 * random.float()).toFixed(2)},${random.float().toFixed(2)},class${label}`;
+  });
+  return { table: `colour,width,noise,kind\n${rows}` };
+}
+
+const NOUNS = "cat dog teacher farmer child doctor letter song bridge garden".split(" ");
+const VERBS = "found painted watched carried followed wrote".split(" ");
+
+/** Simple sentences, as text and as a corpus with roles. */
+export function sentences(size: number, random: Random): Files {
+  const pick = (words: readonly string[]): string => words[random.below(words.length)];
+  const clauses = range(size).map(() => ["The", pick(NOUNS), pick(VERBS), "a", pick(NOUNS), "."]);
+  const columns = [
+    "DET 2 det _ _",
+    "NOUN 3 nsubj _ A0",
+    "VERB 0 root do.01 V",
+    "DET 5 det _ _",
+    "NOUN 3 obj _ A1",
+    "PUNCT 3 punct _ _",
+  ];
+  const row = (form: string, i: number): string => {
+    const [tag, head, relation, sense, role] = columns[i].split(" ");
+    return [i + 1, form, form.toLowerCase(), tag, tag, "_", head, relation, "_", "_", sense, role].join("\t");
+  };
+  return { text: lines(size, (i) => clauses[i].join(" ")), corpus: lines(size, (i) => [...clauses[i].map(row), ""]) };
+}
