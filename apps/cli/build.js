@@ -1,7 +1,8 @@
-// Bundles the command from the packages' sources. Each command is a lazy chunk, so a run parses only what it uses.
+// Bundles the command from the packages' sources: one program, the small scripts that launch it, and its bytecode.
 
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -18,22 +19,45 @@ function sourcesOf(folder) {
   ]);
 }
 
-rmSync(`${here}dist`, { recursive: true, force: true });
-await build({
+/** Files that the program requires from beside it: each SRL model, so that a run reads only its own, and `import()`. */
+const separate = /(\/models\/\w+|\/import-module)\.js$/;
+const separateEntries = new Set();
+const keepSeparate = {
+  name: "keep-separate",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: separate }, ({ path, resolveDir }) => {
+      separateEntries.add(join(resolveDir, path));
+      return { path: `./${basename(path, ".js")}.cjs`, external: true };
+    }),
+};
+
+const common = {
   absWorkingDir: here,
-  entryPoints: ["src/main.ts", "src/command-thread.ts", "src/job-thread.ts"],
   outdir: "dist",
+  entryNames: "[name]",
+  outExtension: { ".js": ".cjs" },
   bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20",
   alias: Object.fromEntries(readdirSync(packages).flatMap(sourcesOf)),
   // These find files of their own beside their scripts, so they are installed and not bundled.
   external: Object.keys(manifestIn(here).dependencies),
-  // Bundled CommonJS libraries still require Node's own modules.
-  banner: {
-    js: 'import { createRequire as $createRequire } from "node:module"; const require = $createRequire(import.meta.url);',
-  },
   logLevel: "warning",
+};
+
+rmSync(join(here, "dist"), { recursive: true, force: true });
+await build({
+  ...common,
+  entryPoints: { program: "src/index.ts" },
+  supported: { "dynamic-import": false },
+  plugins: [keepSeparate],
 });
+await build({ ...common, entryPoints: ["main", "thread", "warm-up"].map((name) => `src/launch/${name}.ts`) });
+await build({
+  ...common,
+  entryPoints: [...separateEntries],
+  // As in Node, the program takes the whole of a CommonJS module for its default export.
+  footer: { js: "module.exports = module.exports.default ?? module.exports;" },
+});
+execFileSync(process.execPath, [join(here, "dist/warm-up.cjs")], { stdio: "inherit" });
+rmSync(join(here, "dist/warm-up.cjs"));

@@ -7,10 +7,13 @@ import type { MapBackend, MarginalBackend } from "@markov-logic/graph";
 import { didYouMean, OptionError } from "@markov-logic/logic-core";
 import { methodNames } from "@markov-logic/mln";
 import { resolve } from "import-meta-resolve";
+import { importModule } from "./launch/import-module.js";
+
+type AnyBackend = MarginalBackend | MapBackend;
 
 /** The default export of a package, or of a `./file`, as a module in the user's directory would import it. */
-export async function importBackend(name: string): Promise<MarginalBackend | MapBackend> {
-  const module = await import(locate(name));
+export async function importBackend(name: string): Promise<AnyBackend> {
+  const module = (await importModule(locate(name))) as { default?: AnyBackend & { default?: AnyBackend } };
   // A CommonJS module compiled from `export default` nests it once more.
   const backend = [module.default, module.default?.default].find((each) => typeof each?.prepare === "function");
   if (backend === undefined) throw new OptionError(`${name} does not have a backend as its default export`);

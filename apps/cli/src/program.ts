@@ -5,22 +5,22 @@ import { InputError, OptionError } from "@markov-logic/logic-core";
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { commands, distributed, groups } from "./commands/index.js";
-import type { Channel } from "./shell/channel.js";
+import type { Terminal } from "./shell/channel.js";
 import { addCommonOptions, type CommandModule, checkOutputs, queueOption } from "./shell/command.js";
 import { openExecutor } from "./shell/executors.js";
 import { type CommonOptions, Session } from "./shell/session.js";
 import { Status } from "./shell/status.js";
 
-export async function runProgram(argv: readonly string[], channel: Channel): Promise<number> {
+export async function runProgram(argv: readonly string[], terminal: Terminal): Promise<number> {
   let status: number = Status.done;
   const program = new Command("mln")
     .description("Markov logic networks: inference, learning and semantic role labelling")
     .version(manifest.version)
     .exitOverride()
     .configureOutput({
-      writeOut: (text) => channel.write("stdout", text),
+      writeOut: (text) => terminal.write("stdout", text),
       // A usage message may quote a queue's address, password included.
-      writeErr: (text) => channel.write("stderr", text.replace(/:\/\/.*@/g, "://***@")),
+      writeErr: (text) => terminal.write("stderr", text.replace(/:\/\/.*@/g, "://***@")),
     });
 
   const words = argv.filter((word) => word !== "help");
@@ -33,7 +33,7 @@ export async function runProgram(argv: readonly string[], channel: Channel): Pro
     if (distributed.has(name)) command.addOption(queueOption("run the jobs on the workers of redis://HOST[:PORT]"));
     addCommonOptions(command);
     command.action(async () => {
-      status = await runCommand(module, command, channel, distributed.has(name));
+      status = await runCommand(module, command, terminal, distributed.has(name));
     });
   }
 
@@ -44,7 +44,10 @@ export async function runProgram(argv: readonly string[], channel: Channel): Pro
     if (error instanceof CommanderError) return error.exitCode === 0 ? Status.done : Status.badUsage;
     const failure = statusOf(error as Error);
     if (failure === undefined) throw error;
-    channel.write("stderr", `${failure === Status.unfinished ? "unfinished" : "error"}: ${(error as Error).message}\n`);
+    terminal.write(
+      "stderr",
+      `${failure === Status.unfinished ? "unfinished" : "error"}: ${(error as Error).message}\n`,
+    );
     return failure;
   }
 }
@@ -58,14 +61,14 @@ function subcommand(parent: Command, name: string): Command {
 async function runCommand(
   module: CommandModule,
   command: Command,
-  channel: Channel,
+  terminal: Terminal,
   mayQueue: boolean,
 ): Promise<number> {
   checkOutputs(command);
   const options = command.opts<CommonOptions>();
   // Never closed: the process ends with the command, and takes the threads and connections with it.
   const executor = await openExecutor(mayQueue ? options.queue : undefined, options.threads);
-  const session = new Session(channel, options, executor);
+  const session = new Session(terminal, options, executor);
   return (await module.run(session, options as never, ...(command.processedArgs as never[]))) ?? Status.done;
 }
 

@@ -18,6 +18,9 @@ export function createFlags(): Int32Array {
 const MAX_UNWRITTEN = 256;
 const PROGRESS_INTERVAL_MS = 50;
 
+/** What a command needs of the terminal. */
+export type Terminal = Pick<Channel, "interrupted" | "write" | "progress">;
+
 export class Channel {
   private phase = "";
   private reportedAt = 0;

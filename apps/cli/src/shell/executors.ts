@@ -1,12 +1,13 @@
 // Where a command's jobs run: on this machine's threads, or on a queue.
 
+import { join } from "node:path";
 import type { Executor } from "@markov-logic/workers";
 import { threadPool } from "@markov-logic/workers/node";
 import type { QueueWorker } from "@markov-logic/workers/queue";
 import manifest from "../../package.json" with { type: "json" };
 import { resourceLimits } from "./memory.js";
 
-const script = new URL("job-thread.js", import.meta.url);
+const script = join(__dirname, "thread.cjs");
 const worker = { resourceLimits };
 /** Only workers of the same version give the same results. */
 const name = `mln-${manifest.version}`;

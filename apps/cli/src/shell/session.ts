@@ -1,7 +1,7 @@
 // What a running command is given: the options that every command accepts, and ways to write.
 
 import { type Executor, type RunOptions, timeLimit } from "@markov-logic/graph";
-import type { Channel } from "./channel.js";
+import type { Terminal } from "./channel.js";
 import { type Content, pieces, writeAtomically } from "./output.js";
 
 export interface CommonOptions {
@@ -18,32 +18,32 @@ export class Session {
   readonly run: Required<RunOptions> & { readonly executor: Executor };
 
   constructor(
-    private readonly channel: Channel,
+    private readonly terminal: Terminal,
     options: CommonOptions,
     executor: Executor,
   ) {
     const interrupt = {
       get aborted(): boolean {
-        return channel.interrupted;
+        return terminal.interrupted;
       },
     };
     this.json = options.json ?? false;
     this.run = {
       seed: options.seed,
       signal: options.timeLimit === undefined ? interrupt : timeLimit(options.timeLimit - process.uptime(), interrupt),
-      onProgress: (progress) => channel.progress(progress),
+      onProgress: (progress) => terminal.progress(progress),
       executor,
     };
   }
 
   /** One line on stderr. */
   note(text: string): void {
-    this.channel.write("stderr", `${text}\n`);
+    this.terminal.write("stderr", `${text}\n`);
   }
 
   /** Writes a result to `path` atomically, or to stdout where there is no path. */
   async write(path: string | undefined, content: Content): Promise<void> {
     if (path !== undefined && path !== "-") return writeAtomically(path, content);
-    for await (const piece of pieces(content)) this.channel.write("stdout", piece);
+    for await (const piece of pieces(content)) this.terminal.write("stdout", piece);
   }
 }

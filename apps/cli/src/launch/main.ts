@@ -1,15 +1,17 @@
 // The command runs on a thread of its own. This one stays free to hear Ctrl-C, draw progress and report a full heap,
 // none of which a thread can do in the middle of a synchronous loop.
 
+import { join } from "node:path";
+import { inspect } from "node:util";
 import { SHARE_ENV, Worker } from "node:worker_threads";
-import { createFlags, Flag, type Message } from "./shell/channel.js";
-import { resourceLimits } from "./shell/memory.js";
-import { ProgressLine } from "./shell/progress-line.js";
-import { Status } from "./shell/status.js";
+import { createFlags, Flag, type Message } from "../shell/channel.js";
+import { resourceLimits } from "../shell/memory.js";
+import { ProgressLine } from "../shell/progress-line.js";
+import { Status } from "../shell/status.js";
 
 const flags = createFlags();
 const progress = new ProgressLine(process.stderr);
-const thread = new Worker(new URL("command-thread.js", import.meta.url), {
+const thread = new Worker(join(__dirname, "thread.cjs"), {
   workerData: flags,
   argv: process.argv.slice(2),
   env: SHARE_ENV,
@@ -39,7 +41,7 @@ thread.on("error", (error: NodeJS.ErrnoException) =>
   fail(
     error.code === "ERR_WORKER_OUT_OF_MEMORY"
       ? "out of memory; `mln check` estimates the ground size of each formula"
-      : `internal fault, please report it\n${error.stack}`,
+      : `internal fault, please report it\n${error.stack ?? inspect(error)}`,
   ),
 );
 
