@@ -2,7 +2,7 @@
 
 import type { LearnOptions } from "@markov-logic/mln-learn";
 import type { Command } from "commander";
-import { list, nonNegativeNumber, positiveInteger, positiveNumber } from "./shell/arguments.js";
+import { names, nonNegativeNumber, positiveInteger, positiveNumber } from "./shell/arguments.js";
 
 /** The flags that become options of the same name. */
 export const weightFlags = [
@@ -36,7 +36,7 @@ export function defineWeightFlags(command: Command): Command {
     .option("--miss-cost <cost>", "of a missed atom against a false alarm; above 1 it raises recall", positiveNumber)
     .option("--min-count <n>", "no label weights for + constants seen fewer times", positiveInteger)
     .option("--per-predicate", "pseudo-likelihood counts every predicate equally")
-    .option("--hidden <pred,...>", "predicates with no labels, learned by EM", list)
+    .option("--hidden <pred,...>", "predicates with no labels, learned by EM", names)
     .option("--listed-only", "predict only the query atoms that a database lists, as true or false")
     .option("--no-unit-formulas", "add no unit formula for a predicted predicate that lacks one")
     .option("--skip-violations", "drop and count training data that break a hard formula");

@@ -81,3 +81,14 @@ test("check estimates a billion groundings without building them", () => {
   expect(status).toBe(0);
   expect(Math.log10(JSON.parse(stdout).formulas[0].groundings)).toBeCloseTo(9, 1);
 });
+
+test("a query that the evidence decides in full says so", () => {
+  const { status, stdout, stderr } = infer("1 P(x)", "P(A)", "-q P");
+  expect([status, stdout]).toEqual([0, ""]);
+  expect(stderr).toContain("no query atom is unknown");
+});
+
+test("a predicate to learn may be typed with decomposed accents", () => {
+  const folder = folderWith({ "m.mln": "t = {A, B}\nHút(t)\nHút(x)", "t.db": "Hút(A)" });
+  expect(folder.mln(`learn -i m.mln -t t.db -o out.mln -q ${"Hút".normalize("NFD")}`).status).toBe(0);
+});

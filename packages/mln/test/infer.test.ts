@@ -117,3 +117,19 @@ test.each(["auto", "exact", "gibbs", "mcsat", "bp"])(
     await expect(infer({ model, query: "Other", method })).rejects.toThrow(InputError);
   },
 );
+
+test("a light formula counts beside the heaviest weight allowed, and a heavier one is refused", async () => {
+  const run = (heavy, evidence) =>
+    infer({ model: `t = {A}\nP(t)\nQ(t)\n*S(t)\n${heavy}\n1 P(x) => Q(x)`, evidence, query: "P,Q" });
+  expect((await run("1e9 P(x)")).probability("Q(A)")).toBeCloseTo(1 / (1 + Math.exp(-1)), 6);
+  for (const heavy of ["1e17 P(x)", "-1e308 P(x)", "1e17 P(+x=A)", "1e5 P(x) * S(x)"]) {
+    await expect(run(heavy, heavy.includes("S") ? "S(A) 1e12" : "")).rejects.toThrow(/:5:1: .* has a weight beyond/);
+  }
+});
+
+test("open and closed predicates may be named with decomposed accents", async () => {
+  const [smokes, ill] = ["Hút", "Ốm"].map((name) => name.normalize("NFD"));
+  const model = "t = {A}\n*Hút(t)\nỐm(t)\nP(t)\n1 P(x)";
+  const { openPredicates } = await infer({ model, query: "P", open: [smokes], closed: [ill] });
+  expect(openPredicates).toEqual(["Hút", "P"]);
+});

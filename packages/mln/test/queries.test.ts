@@ -200,6 +200,23 @@ describe("contradictions", () => {
     expect(lines(error, "<evidence>")).toEqual([1, 2, 3]);
   });
 
+  test.each([
+    ["P(x) ^ Q(x) ^ R(x).", "P(A)\nQ(A)\n!R(A)", [3]],
+    ["FORALL x P(x).", "P(A)\nP(B)\nP(C)\n!P(D)\nP(E)", [4]],
+    ["(P(x) v Q(x)) => R(x).", "!P(A)\nQ(A)\n!R(A)", [2, 3]],
+    ["|x : P(x)| <= 1.", "!P(A)\nP(B)\n!P(C)\nP(D)\nP(E)", [2, 4]],
+  ])("where the facts alone break %s only those that it takes are cited", async (rule, evidence, cited) => {
+    const error = await failure({ model: declarations + rule, evidence, query: "S" });
+    expect(lines(error, "<evidence>").sort()).toEqual(cited);
+  });
+
+  test("a conflict too hard to narrow in full still ends, and names only its rule", async () => {
+    const birds = "bird = {1, ..., 30}\nhole = {1, ..., 29}\nIn(bird, hole!)\nP(bird)\n";
+    const error = await failure({ model: `${birds}In(a, h) ^ In(b, h) => a = b.\nP(x) v In(x, 1).`, query: "In" });
+    expect(lines(error, "<model>")).toEqual([5, 3]);
+    expect(error.message).toContain("a smaller set may conflict too");
+  }, 60_000);
+
   test("an impossible condition is named as one", async () => {
     const error = await failure({ model: `${declarations}P(x) => Q(x).`, query: "P", given: "P(A) ^ !Q(A)" });
     expect(error.message).toContain("the condition P(A) ^ !Q(A)");

@@ -14,7 +14,7 @@ import {
 import { type Command, Option } from "commander";
 import { defineModelFlags, loadModel, loadWorlds, type ModelFlags } from "../inputs.js";
 import { defineWeightFlags, type WeightFlags, weightFlags } from "../learning.js";
-import { list, nonNegativeNumber, positiveInteger, positiveNumber } from "../shell/arguments.js";
+import { list, names, nonNegativeNumber, positiveInteger, positiveNumber } from "../shell/arguments.js";
 import { usableMemory } from "../shell/memory.js";
 import type { Session } from "../shell/session.js";
 import { Status } from "../shell/status.js";
@@ -41,7 +41,7 @@ const LEARNER_FLAGS = ["learn", "generative", "method", ...STRUCTURE_FLAGS, ...w
 
 export function define(command: Command): void {
   defineModelFlags(command)
-    .requiredOption("-q, --query <pred,...>", "the predicates to hide, infer and score", list)
+    .requiredOption("-q, --query <pred,...>", "the predicates to hide, infer and score", names)
     .option("-e, --evidence <db,...>", "score the model as it is on these labelled worlds", list)
     .option("-t, --train <db,...>", "cross-validate: hold out each world in turn and learn on the others", list)
     .option("-r, --result <file>", "write the scores here instead of to stdout")

@@ -42,11 +42,16 @@ export async function run(session: Session, flags: Flags): Promise<number> {
   const result = await infer({ ...problem, ...options, ...session.run });
 
   session.note(`open: ${result.openPredicates.join(", ") || "none"}`);
-  const methods = result.methods.map(({ name, variables }) => `${name} (${variables} variables)`);
+  const methods = result.methods.map(
+    ({ name, variables }) => `${name} (${variables} variable${variables === 1 ? "" : "s"})`,
+  );
   if (methods.length > 0) session.note(`method: ${methods.join(", ")}`);
   if (result instanceof MapResult && result.lazyRules.length > 0) {
     const lines = result.lazyRules.map((rule) => problem.model.rules[rule].location?.line ?? `rule ${rule + 1}`);
     session.note(`cutting planes: line ${lines.join(", ")}`);
+  }
+  if (result.size === 0 && !logPartition && !("formulas" in result && result.formulas.length > 0)) {
+    session.note("note: no query atom is unknown: the evidence decides them all, or their types have no constants");
   }
   const verdict = result instanceof MapResult ? mapVerdict(result) : marginalVerdict(result);
   if (verdict) session.note(verdict);

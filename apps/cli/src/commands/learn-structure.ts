@@ -2,7 +2,7 @@ import { OptionError, printFormula, printModel } from "@markov-logic/logic-core"
 import { learnStructure, type StructureOptions, structureMethods } from "@markov-logic/mln-learn";
 import type { Command } from "commander";
 import { defineModelFlags, loadModel, loadWorlds, type ModelFlags } from "../inputs.js";
-import { list, positiveInteger } from "../shell/arguments.js";
+import { list, names, positiveInteger } from "../shell/arguments.js";
 import type { Session } from "../shell/session.js";
 import { Status } from "../shell/status.js";
 
@@ -15,7 +15,7 @@ export function define(command: Command): void {
   defineModelFlags(command)
     .requiredOption("-t, --train <db,...>", "training facts; each file is a world of its own", list)
     .requiredOption("-o, --output <model>", "the learned model")
-    .option("-q, --query <pred,...>", "the predicates to predict; without it, learning is generative", list)
+    .option("-q, --query <pred,...>", "the predicates to predict; without it, learning is generative", names)
     .option("--method <name>", structureMethods.join(", "))
     .option("--max-length <n>", "the most literals in a rule, its head included (default 6)", positiveInteger)
     .option(
@@ -24,7 +24,7 @@ export function define(command: Command): void {
       positiveInteger,
     )
     .option("--max-rules <n>", "the most rules to learn (default 40 for each predicted predicate)", positiveInteger)
-    .option("--predicates <pred,...>", "the only predicates that the bodies of rules may use", list)
+    .option("--predicates <pred,...>", "the only predicates that the bodies of rules may use", names)
     .option("--listed-only", "predict only the atoms that the facts list, as true or as false")
     .option("--skip-violations", "count the data's violations of hard formulas, instead of refusing them");
 }

@@ -4,7 +4,7 @@ import { type LearnMethod, learn, learnMethods } from "@markov-logic/mln-learn";
 import { type Command, Option } from "commander";
 import { defineModelFlags, loadModel, loadWorlds, type ModelFlags } from "../inputs.js";
 import { defineWeightFlags, type WeightFlags } from "../learning.js";
-import { list, nonNegativeNumber } from "../shell/arguments.js";
+import { list, names, nonNegativeNumber } from "../shell/arguments.js";
 import { usableMemory } from "../shell/memory.js";
 import type { Session } from "../shell/session.js";
 import { Status } from "../shell/status.js";
@@ -25,7 +25,7 @@ export function define(command: Command): void {
   defineModelFlags(command)
     .requiredOption("-t, --train <db,...>", "training facts; each file is a world of its own", list)
     .requiredOption("-o, --output <model>", "the learned model: text, or compact if the name ends in .mlnb")
-    .option("-q, --query <pred,...>", "the predicates to predict; without it, learning is generative", list)
+    .option("-q, --query <pred,...>", "the predicates to predict; without it, learning is generative", names)
     .option("--method <name>", learnMethods.join(", "));
   defineWeightFlags(command)
     .option("--prune <weight>", "in a compact model, drop smaller table weights", nonNegativeNumber)

@@ -10,6 +10,11 @@ export function list(value: string, previous: string[] = []): string[] {
   return [...previous, ...trimmed];
 }
 
+/** A list of names, normalised as files are. A path must stay as it was typed, so it goes through `list`. */
+export function names(value: string, previous?: string[]): string[] {
+  return list(value.normalize(), previous);
+}
+
 function numberThat(holds: (value: number) => boolean, expected: string): (value: string) => number {
   return (value) => {
     const parsed = value.trim() === "" ? Number.NaN : Number(value);

@@ -30,7 +30,7 @@ export function constantFor(text: string): string {
 }
 
 /** The text between the quotes of a string or back-quoted name, with its escapes resolved. */
-export function unquote(quoted: string): string {
+function unquote(quoted: string): string {
   return quoted.slice(1, -1).replace(/\\(u[\da-fA-F]{4}|.)/gs, (_, code: string) => {
     if (code.length > 1) return String.fromCharCode(Number.parseInt(code.slice(1), 16));
     return "\b\f\n\r\t"["bfnrt".indexOf(code)] ?? code;

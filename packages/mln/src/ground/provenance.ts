@@ -39,11 +39,17 @@ export interface GroundFormula {
 /** Gates are numbered downward from here, clear of `TRUE` and `FALSE`. */
 const FIRST_GATE = FALSE - 2;
 const MAX_CITED = 12;
+/** The atoms that the search for the facts behind a violation may read. */
+const NARROWING_WORK = 1e6;
+/** Any literal will do for an atom taken to be unknown, since a recorded gate is never simplified. */
+const UNKNOWN = 0;
 
 /** Builds a tree and notes the atoms that it meets. */
 class Recorder implements Target {
   readonly exhaustive = true;
   decided: [PredicateAtoms, Int32Array][] = [];
+  /** Whether to take a decided atom as decided, or else as unknown. */
+  knows = (_predicate: PredicateAtoms, _ids: Int32Array): boolean => true;
   private gates: { atLeast: number; atMost: number; inputs: number[] }[] = [];
   private readonly resolve: (literal: number) => number;
 
@@ -59,7 +65,9 @@ class Recorder implements Target {
   atom(predicate: PredicateAtoms, ids: Int32Array): number {
     const literal = predicate.input(ids);
     const resolved = literal < 0 ? literal : this.resolve(literal);
-    if (resolved < 0) this.decided.push([predicate, ids.slice()]);
+    if (resolved >= 0) return resolved;
+    if (!this.knows(predicate, ids)) return UNKNOWN;
+    this.decided.push([predicate, ids.slice()]);
     return resolved;
   }
 
@@ -107,6 +115,31 @@ class Describer {
     return this.evaluator.evaluate();
   }
 
+  /** Evaluates a false grounding on as few of its decided atoms as keep it false, dropping ever smaller runs of them. */
+  evaluateNarrowly(): number {
+    const { recorder } = this;
+    const keyOf = ({ declaration }: PredicateAtoms, ids: Int32Array): string => `${declaration.name} ${ids}`;
+    this.evaluate();
+    let needed = [...new Set(recorder.decided.map(([predicate, ids]) => keyOf(predicate, ids)))];
+    let workLeft = NARROWING_WORK;
+    const evaluateOn = (keys: readonly string[]): number => {
+      const known = new Set(keys);
+      // With atoms unknown a quantifier may run on and on, so past the budget all are known again.
+      recorder.knows = (predicate, ids) => --workLeft <= 0 || known.has(keyOf(predicate, ids));
+      return this.evaluate();
+    };
+    for (let run = needed.length; run > 1 && workLeft > 0; ) {
+      run = Math.ceil(run / 2);
+      for (let at = 0; at < needed.length && workLeft > 0; ) {
+        const rest = needed.toSpliced(at, run);
+        if (evaluateOn(rest) === FALSE && workLeft > 0) needed = rest;
+        else at += run;
+      }
+    }
+    workLeft = Infinity;
+    return evaluateOn(needed);
+  }
+
   describe(input: number, weight: number): GroundFormula {
     const { part, branch, workspace, recorder } = this;
     const { symbols } = workspace.world;
@@ -140,7 +173,7 @@ export function violationError(
     .on(workspace.world)
     .some(() => true);
   const describer = new Describer(part, branch, workspace, resolve);
-  const { text, facts, bindings } = describer.describe(describer.evaluate(), Infinity);
+  const { text, facts, bindings } = describer.describe(describer.evaluateNarrowly(), Infinity);
   const subject = `the hard formula ${ruleText(part.written)}`;
   const where = bindings.size === 0 ? "" : `: ${text} is false`;
   const message = facts.length === 0 ? `${subject} cannot hold${where}` : `the facts break ${subject}${where}`;

@@ -15,6 +15,7 @@ import {
   parseQueries,
 } from "@markov-logic/logic-core";
 import type { GroundOptions } from "../ground/index.js";
+import { checkWeightRange } from "./weight-range.js";
 
 /** A model, one world's evidence, and what is asked about it. */
 export interface ProblemOptions extends RunOptions {
@@ -51,9 +52,12 @@ export interface Problem {
 
 /** Parses whatever was given as text. */
 export function readProblem(given: ProblemOptions): Problem {
-  const { closed, listedOnly, memory, signal, onProgress } = given;
+  const { listedOnly, memory, signal, onProgress } = given;
   const model = readModel(given);
-  const { evidence = new Database() } = given;
+  const { evidence: facts = new Database() } = given;
+  const evidence = typeof facts === "string" ? parseDatabase(facts, model, { file: "<evidence>" }) : facts;
+  checkWeightRange(model, evidence);
+  const closed = given.closed?.map((name) => name.normalize());
   const asked = [given.query ?? []]
     .flat()
     .flatMap((item) => (typeof item === "string" ? parseQueries(item, model, { file: "<query>" }) : item));
@@ -66,13 +70,16 @@ export function readProblem(given: ProblemOptions): Problem {
   const mentioned = [...formulas, ...conditions]
     .flatMap((formula) => atomsOf(formula))
     .map(({ predicate }) => predicate);
-  const open = [...(given.open ?? []), ...mentioned.filter((name) => !closed?.includes(name))];
+  const open = [
+    ...(given.open ?? []).map((name) => name.normalize()),
+    ...mentioned.filter((name) => !closed?.includes(name)),
+  ];
   return {
     model:
       conditions.length === 0
         ? model
         : { ...model, rules: [...model.rules, ...conditions.map((formula) => ({ formula, hard: true }))] },
-    evidence: typeof evidence === "string" ? parseDatabase(evidence, model, { file: "<evidence>" }) : evidence,
+    evidence,
     options: { query, open, closed, listedOnly, memory, signal, onProgress },
     formulas,
     conditions: conditions.length,

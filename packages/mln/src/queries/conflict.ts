@@ -23,9 +23,13 @@ export interface Conflict {
 
 /** Past this many, groundings are not listed to be searched. */
 const MAX_GROUNDINGS = 500_000;
-/** The groundings, facts and features that all tests together may handle; a test counts for at least `LEAST_WORK`. */
-const WORK = 2e7;
-const LEAST_WORK = 5000;
+/** The rules, facts and gate inputs that all tests together may handle; a test counts for at least `LEAST_WORK`. */
+const WORK = 3e6;
+const LEAST_WORK = 1000;
+/** What a test costs that ends in doubt, since every method has then spent its budget. */
+const DOUBT = WORK / 4;
+/** What compiling one rule costs. */
+const COMPILING = 50;
 
 /** Narrows the contradiction of a problem that is known to have no possible world. */
 export function findConflict(problem: Problem): Promise<Conflict> {
@@ -44,14 +48,15 @@ class ConflictSearch {
   async run(): Promise<Conflict> {
     const { model, evidence, options } = this.problem;
     const hard = [...model.rules.keys()].filter((rule) => model.rules[rule].hard);
-    const rules = await minimalConflict(hard, (some) => this.modelConflicts(keeping(model, some), evidence));
+    // The rules are few and matter most to the reader, so only their tests are worth integer programming.
+    const rules = await this.narrow(hard, (some) => this.modelConflicts(keeping(model, some), evidence, false));
     const grounder = new Grounder(keeping(model, rules), { ...options, signal: undefined, lazy: rules });
     const size = grounder.estimate(evidence).rules.reduce((sum, { groundings }) => sum + groundings, 0);
     if (size > MAX_GROUNDINGS || options.signal?.aborted)
       return { rules, groundings: [], facts: [], exclusive: [], minimal: false };
 
     const network = grounder.ground(evidence);
-    const groundings = await minimalConflict(
+    const groundings = await this.narrow(
       rules.flatMap((rule) => network.groundings(rule)),
       (some) => this.test(some.length, () => graphOf(some, network.graph)),
     );
@@ -97,30 +102,43 @@ class ConflictSearch {
     };
     const tables = [...evidence.tables.keys()];
     const pinned = stated.filter(({ at }) => isForcedByListing(model, tables[at], this.problem));
-    const free = stated.filter((fact) => !pinned.includes(fact));
-    const needed = (await conflicts(free)) ? await minimalConflict(free, conflicts) : free;
+    const free = stated.filter(({ at }) => !isForcedByListing(model, tables[at], this.problem));
+    const needed = free.length > 0 && (await conflicts(free)) ? await this.narrow(free, conflicts) : free;
     const assumed = [...cited.values()].filter(({ because }) => because !== undefined);
     return [...[...needed, ...pinned].map(({ text, location }) => ({ text, location })), ...assumed];
   }
 
-  private modelConflicts(model: Model, evidence: Database): Promise<boolean> {
-    return this.test(evidence.size, () => ground(model, evidence, this.problem.options).graph);
+  private narrow<T>(items: readonly T[], conflicts: (some: readonly T[]) => Promise<boolean>): Promise<readonly T[]> {
+    return minimalConflict(items, conflicts, () => this.givesUp());
+  }
+
+  private givesUp(): boolean {
+    const spent = this.workLeft <= 0 || this.problem.options.signal?.aborted === true;
+    if (spent) this.minimal = false;
+    return spent;
+  }
+
+  private modelConflicts(model: Model, evidence: Database, quick = true): Promise<boolean> {
+    return this.test(
+      evidence.size + COMPILING * model.rules.length,
+      () => ground(model, evidence, this.problem.options).graph,
+      quick,
+    );
   }
 
   /** Whether the graph that `make` returns is proven to have no state. In doubt it says no, and the result may not be minimal. */
-  private async test(work: number, make: () => FactorGraph): Promise<boolean> {
-    const { signal } = this.problem.options;
+  private async test(work: number, make: () => FactorGraph, quick = true): Promise<boolean> {
+    if (this.givesUp()) return false;
     this.workLeft -= Math.max(work, LEAST_WORK);
     try {
-      if (this.workLeft > 0 && !signal?.aborted) {
-        const graph = make();
-        this.workLeft -= graph.featureCount;
-        if (await findsFeasible(graph, { signal })) return false;
-      }
+      const graph = make();
+      this.workLeft -= graph.inputs.length;
+      if (await findsFeasible(graph, { signal: this.problem.options.signal, quick })) return false;
     } catch (error) {
       if (error instanceof InfeasibleError || error instanceof InputError) return true;
       if (!(error instanceof TooLargeError || error instanceof GroundingStoppedError)) throw error;
     }
+    this.workLeft -= DOUBT;
     this.minimal = false;
     return false;
   }
