@@ -2,9 +2,9 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { writeAtomically } from "@markov-logic/logic-core/node";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { freePort, noRedis, password, printed, startRedis } from "../../../test/redis.js";
-import { writeAtomically } from "../src/shell/output.js";
 import { bin, folderWith } from "./run.js";
 
 // A ring of people who each know several others: too wide for exact inference, so it is sampled.

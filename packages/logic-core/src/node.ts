@@ -1,4 +1,4 @@
-// Models and evidence from files. This is the package's only use of Node.
+// Models and evidence from files, and results to them. This is the package's only way to Node.
 
 import { constants } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
@@ -12,6 +12,8 @@ import { type DatabaseOptions, parseDatabase, parseDatabases } from "./text/data
 import { decodeText } from "./text/decode.js";
 import type { IncludeResolver } from "./text/directives.js";
 import { type ModelOptions, parseModel } from "./text/model-parser.js";
+
+export * from "./atomic-write.js";
 
 /** The longest string that Node can hold, about 512 MB. */
 const MAX_BYTES = constants.MAX_STRING_LENGTH;

@@ -2,7 +2,7 @@
 
 import { formatDiagnostic } from "@markov-logic/logic-core";
 import { runScript } from "@markov-logic/mln-learn/beast";
-import { diskFiles } from "@markov-logic/mln-learn/beast/node";
+import { diskFiles } from "@markov-logic/mln-learn/node";
 import type { Command } from "commander";
 import { usableMemory } from "../shell/memory.js";
 import type { Session } from "../shell/session.js";

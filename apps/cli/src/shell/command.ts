@@ -2,9 +2,9 @@
 
 import { statSync } from "node:fs";
 import { OptionError } from "@markov-logic/logic-core";
+import { checkWritable } from "@markov-logic/logic-core/node";
 import { type Command, Option } from "commander";
 import { positiveInteger, positiveNumber, wholeNumber } from "./arguments.js";
-import { checkWritable } from "./output.js";
 import type { Session } from "./session.js";
 
 export interface CommandModule {

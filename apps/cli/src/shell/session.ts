@@ -1,8 +1,8 @@
 // What a running command is given: the options that every command accepts, and ways to write.
 
 import { type Executor, type RunOptions, timeLimit } from "@markov-logic/graph";
+import { type Content, pieces, writeAtomically } from "@markov-logic/logic-core/node";
 import type { Terminal } from "./channel.js";
-import { type Content, pieces, writeAtomically } from "./output.js";
 
 export interface CommonOptions {
   readonly json?: boolean;

@@ -103,7 +103,8 @@ export class Corpus {
   /** The predicates that have an atom in some world. */
   predicates(): string[] {
     const names = new Set<string>();
-    for (const { tables } of this.worlds) for (const table of tables) if (table.end > table.first) names.add(table.predicate);
+    for (const { tables } of this.worlds)
+      for (const table of tables) if (table.end > table.first) names.add(table.predicate);
     return [...names];
   }
 

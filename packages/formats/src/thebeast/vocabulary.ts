@@ -106,7 +106,9 @@ export class Vocabulary {
       value = digit >= 0 && digit <= 9 ? 10 * value + digit : Number.NaN;
     }
     if (value >= 0) return this.symbols.ofInteger(negative ? -value : value);
-    throw rows.error(`expected a whole number of at most 9 digits as argument ${index + 1}, found ${rows.field(index)}`);
+    throw rows.error(
+      `expected a whole number of at most 9 digits as argument ${index + 1}, found ${rows.field(index)}`,
+    );
   };
 
   private readonly readReal: FieldReader = (rows, index) => this.symbols.intern(String(realIn(rows, index)));

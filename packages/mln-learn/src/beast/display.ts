@@ -33,7 +33,12 @@ export function weightsText({ path, args }: Property, { weights, vocabulary }: L
 }
 
 /** Some predicates of a world as `.atoms` text. Hidden atoms come from `guess`, in the order of their arguments. */
-export function atomsText(vocabulary: Vocabulary, predicates: readonly string[], world: Database, guess: Database): string {
+export function atomsText(
+  vocabulary: Vocabulary,
+  predicates: readonly string[],
+  world: Database,
+  guess: Database,
+): string {
   const tables = new Map<string, string[][]>();
   for (const name of predicates) {
     const hidden = vocabulary.theory.isHidden(name);

@@ -10,7 +10,9 @@ const CORPUS_START = /^\/\/ markov-logic corpus, version (\d+)\r?\n/;
 const CORPUS_END = "// end";
 
 const foreign = (file: string, what: string, advice: string): InputError =>
-  new InputError(`${file} is not a dump of ${what} written by this program; theBeast's own cannot be read, so ${advice}`);
+  new InputError(
+    `${file} is not a dump of ${what} written by this program; theBeast's own cannot be read, so ${advice}`,
+  );
 
 /** A compact model with a predicate and a rule for each weight function. */
 export function dumpWeights(weights: PmlWeights, { theory }: Vocabulary): Uint8Array {
@@ -19,7 +21,7 @@ export function dumpWeights(weights: PmlWeights, { theory }: Vocabulary): Uint8A
     const perConstant = types.map((_, i) => `x${i}`);
     return { formula: atom(name, ...perConstant), perConstant, table: weights.get(name) };
   });
-  return encodeModel(defineModel({ predicates, rules }), { metadata: WEIGHTS, keepZeros: true });
+  return encodeModel(defineModel({ predicates, rules }), { metadata: WEIGHTS });
 }
 
 /** The weights of a dump, whose constants join the open types. */
@@ -29,7 +31,9 @@ export function restoreWeights(bytes: Uint8Array, vocabulary: Vocabulary, file: 
   const weights = new Map<string, WeightTable>();
   [...model.predicates.values()].forEach(({ name, types }, index) => {
     if (String(vocabulary.theory.functions.get(name)?.types) !== String(types)) {
-      throw new InputError(`${file} has weights for \`${name}(${types.join(", ")})\`, which the model does not declare`);
+      throw new InputError(
+        `${file} has weights for \`${name}(${types.join(", ")})\`, which the model does not declare`,
+      );
     }
     const table = model.rules[index].table as WeightTable;
     vocabulary.admitAll(types, table);
@@ -46,7 +50,8 @@ export function dumpCorpus(corpus: Corpus): string[] {
 export function restoreCorpus(bytes: Uint8Array, vocabulary: Vocabulary, file: string): Corpus {
   const version = CORPUS_START.exec(new TextDecoder().decode(bytes.subarray(0, 64)))?.[1];
   if (version === undefined) throw foreign(file, "a corpus", "save it again from its .atoms file");
-  if (Number(version) > CORPUS_VERSION) throw new InputError(`${file} was written by a newer release: upgrade to open it`);
+  if (Number(version) > CORPUS_VERSION)
+    throw new InputError(`${file} was written by a newer release: upgrade to open it`);
   const text = decodeText(bytes, file);
   if (!text.trimEnd().endsWith(CORPUS_END)) throw new InputError(`${file} is truncated`);
   return Corpus.read(text, vocabulary, { file });

@@ -63,6 +63,7 @@ export function formatScores(scores: readonly AtomScores[]): string {
   ]);
   rows.unshift(["predicate", "precision", "recall", "F1", "correct", "guessed", "gold"]);
   const width = Math.max(...rows.map(([name]) => name.length));
-  const line = ([name, ...cells]: string[]): string => name.padEnd(width) + cells.map((cell) => cell.padStart(11)).join("");
+  const line = ([name, ...cells]: string[]): string =>
+    name.padEnd(width) + cells.map((cell) => cell.padStart(11)).join("");
   return `${rows.map(line).join("\n")}\n`;
 }

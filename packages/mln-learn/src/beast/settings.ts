@@ -11,6 +11,7 @@ const DEFAULTS = {
   "learner.update.aggressiveness": 0.01,
   "learner.average": true,
   "learner.penalizeGold": false,
+  "learner.rewardBad": false,
   "learner.numEpochs": 0,
   "learner.maxAtomCount": Number.POSITIVE_INFINITY,
   "learner.initWeights": false,
@@ -31,7 +32,7 @@ const RANGES: { readonly [name in Name]?: readonly [description: string, holds: 
 const NO_EFFECT: readonly (readonly [RegExp, string])[] = [
   [/^(?:learner\.)?solver(?:\.|$)/, "the solver is chosen for each world"],
   [/^learner\.loss(?:\.|$)/, "the loss is always the number of wrong atoms"],
-  [/^learner\.(?:rewardBad|maxLossScaling)$/, "training always gives wrong atoms their margin"],
+  [/^learner\.maxLossScaling$/, "margins are the same in every epoch"],
   [/^learner\.(?:m..Candidates|minOrder|maxViolations|useGreedy)$/, "each update uses the one worst guess"],
   [/^learner\.update\.signs$/, "declared signs are always kept"],
   [/^learner\.saveAfterEpoch$/, "weights are written only by `save weights`"],
@@ -39,7 +40,7 @@ const NO_EFFECT: readonly (readonly [RegExp, string])[] = [
   [/^(?:printer|eval|evalScores|sizePred|learner\.profile)$/, "there is one form of output"],
 ];
 /** Values that ask for what happens anyway. */
-const ALREADY_SO = /^(?:learner\.(?:loss=globalNumErrors|saveAfterEpoch=false|update\.signs=true|rewardBad=true))$/;
+const ALREADY_SO = /^(?:learner\.(?:loss=globalNumErrors|saveAfterEpoch=false|update\.signs=true))$/;
 
 /** The settings at one point of a script. */
 export class Settings {
@@ -85,7 +86,8 @@ export class Settings {
       if (value) this.unscored.push({ predicate: path[1], args });
     } else {
       const reason = NO_EFFECT.find(([pattern]) => pattern.test(name))?.[1];
-      if (!reason) throw new InputError(`the setting \`${name}\` is not supported${didYouMean(name, Object.keys(DEFAULTS))}`);
+      if (!reason)
+        throw new InputError(`the setting \`${name}\` is not supported${didYouMean(name, Object.keys(DEFAULTS))}`);
       if (!ALREADY_SO.test(`${name}=${value}`)) return `\`${name}\` has no effect here: ${reason}`;
     }
     return undefined;

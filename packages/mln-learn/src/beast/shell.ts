@@ -88,9 +88,15 @@ export class Shell implements Loaded {
         this.instances = this.loadedCorpus();
         return files.write(file, dumpCorpus(this.instances));
       case "save types":
-        return files.write(file, [...this.theory.types.keys()].map((type) => vocabulary.declaration(type)));
+        return files.write(
+          file,
+          [...this.theory.types.keys()].map((type) => vocabulary.declaration(type)),
+        );
       case "save weights":
-        return files.write(file, command.dump ? dumpWeights(this.weights, vocabulary) : weightsText({ path: [] }, this));
+        return files.write(
+          file,
+          command.dump ? dumpWeights(this.weights, vocabulary) : weightsText({ path: [] }, this),
+        );
       case "collect":
         this.weights = collect(this, this.loadedCorpus(), this.settings, options);
         return this.report(`collected ${this.weightCount()} weights`);
@@ -145,7 +151,8 @@ export class Shell implements Loaded {
   }
 
   private async learn(iterations: number): Promise<void> {
-    if (iterations === 0) return this.note("this runs no epoch; write `learn for 5 epochs`, or set `learner.numEpochs`");
+    if (iterations === 0)
+      return this.note("this runs no epoch; write `learn for 5 epochs`, or set `learner.numEpochs`");
     if (this.weightCount() === 0) throw new InputError("there is no weight to learn; `collect` or load some first");
     const corpus = this.instances ?? this.loadedCorpus();
     const { weights, violations, loss } = await train(this, corpus, this.settings, { ...this.options, iterations });

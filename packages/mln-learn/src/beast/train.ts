@@ -8,7 +8,7 @@ import { runEpochs } from "../weights/epochs.js";
 import { mistakeDriven } from "../weights/mistake-driven.js";
 import { priorOf } from "../weights/prior.js";
 import { type Example, groundExamples } from "../weights/training-set.js";
-import { type Residuals, WeightPool } from "../weights/weight-pool.js";
+import { WeightPool } from "../weights/weight-pool.js";
 import type { Settings } from "./settings.js";
 import { type Loaded, type Task, withTask } from "./task.js";
 
@@ -22,13 +22,6 @@ export interface Trained {
   readonly violations: number;
   /** The learner's loss over its last pass. */
   readonly loss: number;
-}
-
-/** A pool whose rows keep the entries that they began with. */
-class DefinedPool extends WeightPool {
-  override accumulate(example: Example, residuals: Residuals): void {
-    super.accumulate(example, residuals, { ignore: 0, create: Number.POSITIVE_INFINITY });
-  }
 }
 
 /** Runs the passes over a corpus, starting from the loaded weights. */
@@ -46,12 +39,8 @@ export function train(
   const weights = new Map([...loaded.weights].map(([name, table]) => [name, start(name, table)]));
   const update = values["learner.update"];
   const capped = update === "pa" && values["learner.update.version"] > 0;
-  const options = {
-    ...run,
-    learningRate: capped ? values["learner.update.aggressiveness"] : undefined,
-    // theBeast's margin on gold atoms comes on top of the one that every wrong atom has here.
-    missCost: values["learner.penalizeGold"] ? 2 : 1,
-  };
+  const options = { ...run, learningRate: capped ? values["learner.update.aggressiveness"] : undefined };
+  const augmentation = { falseAlarms: values["learner.rewardBad"], misses: values["learner.penalizeGold"] };
   return withTask({ ...loaded, weights }, corpus, (task) => {
     const { model, latent } = task.translation;
     const grounding = { ...run, query: task.hidden, hidden: latent, rows: true, skipViolations: true };
@@ -59,10 +48,10 @@ export function train(
     const set = groundExamples(grounder, goldWorlds(task, values["learner.maxAtomCount"]), run);
     const defined = grounder.parameters.initial();
     const examples = set.examples.map((example) => withDefinedTerms(example, defined));
-    const pool = new DefinedPool(grounder.parameters, false);
-    const learner = mistakeDriven(update !== "perceptron", pool, examples, priorOf(model, {}), options);
+    const pool = new WeightPool(grounder.parameters, false, true);
+    const learner = mistakeDriven(update !== "perceptron", pool, examples, priorOf(model, {}), options, augmentation);
     const { objective } = runEpochs(values["learner.average"] ? learner : { ...learner, finish() {} }, examples, run);
-    return { weights: overlay(task, pool.toModel()), violations: set.violations, loss: objective };
+    return { weights: overlay(task, pool.result().model), violations: set.violations, loss: objective };
   });
 }
 
@@ -77,7 +66,11 @@ function withDefinedTerms(example: Example, defined: Float64Array): Example {
   const { parameter, target, coefficient } = example.terms;
   if (parameter.length === 0) return example;
   const keep = (_: number, term: number): boolean => defined[parameter[term]] !== 0;
-  const terms = { parameter: parameter.filter(keep), target: target.filter(keep), coefficient: coefficient.filter(keep) };
+  const terms = {
+    parameter: parameter.filter(keep),
+    target: target.filter(keep),
+    coefficient: coefficient.filter(keep),
+  };
   return { ...example, terms };
 }
 

@@ -56,7 +56,7 @@ export class SparseGradient {
     const { graph, terms, rows } = example;
     const variableCount = rows.row.length > 0 ? graph.variableCount : 0;
     // Rows move as they grow, so they all grow before any entry is listed.
-    for (let variable = 0; variable < variableCount; variable++) this.grow(example, slots, variable);
+    for (let variable = 0; variable < variableCount && !pool.sealed; variable++) this.grow(example, slots, variable);
 
     addCounts(terms, slots, features, 1, pool.gradient);
     this.count = 0;

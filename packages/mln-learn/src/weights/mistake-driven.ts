@@ -18,6 +18,12 @@ import type { WeightPool } from "./weight-pool.js";
 const TIE_BREAK = 1e-6;
 const FLIPS_PER_VARIABLE = 20;
 
+/** Which mistakes have their cost added before decoding. The step's size always answers to the cost of them all. */
+export interface Augmentation {
+  readonly falseAlarms: boolean;
+  readonly misses: boolean;
+}
+
 /** The pool's memory holds each weight's sum for the mean. */
 export function mistakeDriven(
   largeMargin: boolean,
@@ -25,6 +31,7 @@ export function mistakeDriven(
   examples: readonly Example[],
   { sign }: Prior,
   { learningRate: rate = 1, missCost = 1, seed = 0, signal }: LearnOptions,
+  { falseAlarms, misses }: Augmentation = { falseAlarms: true, misses: true },
 ): OnlineLearner {
   const solver = new ExactSolver();
   const scales = stepScales(pool, examples);
@@ -64,7 +71,7 @@ export function mistakeDriven(
       const { graph } = example;
       const weights = weigh(pool, example);
       const truth = example.featureTruth ? example.truth : decode(example, weights, example.truth);
-      addMistakeCosts(example, weights, margin, margin * missCost);
+      addMistakeCosts(example, weights, falseAlarms ? margin : 0, misses ? margin * missCost : 0);
       const predicted = decode(example, weights);
       const mistakes = predicted.filter((value, i) => example.truth[i] >= 0 && value !== truth[i]).length;
       if (mistakes === 0) return 0;
@@ -73,6 +80,7 @@ export function mistakeDriven(
         move(rate);
         return mistakes;
       }
+      addMistakeCosts(example, weights, falseAlarms ? 0 : margin, misses ? 0 : margin * missCost);
       const hinge = Math.max(0, score(graph, weights, predicted) - score(graph, weights, truth));
       move(Math.min(rate, hinge / (squaredLength() || 1)));
       return hinge;
@@ -110,6 +118,7 @@ function addMistakeCosts(
   falseCost: number,
   missCost: number,
 ): void {
+  if (falseCost === 0 && missCost === 0) return;
   const { slotStart } = graph;
   for (let variable = 0; variable < truth.length; variable++) {
     if (truth[variable] < 0) continue;

@@ -33,10 +33,14 @@ export class WeightPool {
   /** The most columns of any row. */
   readonly widest: number = 0;
 
-  /** With `dense`, every row is dense from the start, and the vector has no gaps. */
+  /**
+   * With `dense`, every row is dense from the start, and the vector has no gaps. With `sealed`, a row has entries only
+   * for the weights that the model came with.
+   */
   constructor(
     readonly parameters: TrainingGrounder["parameters"],
     dense: boolean,
+    readonly sealed = false,
   ) {
     this.rows = new Int32Array(STRIDE * parameters.rowCount);
     this.size = parameters.count;
@@ -92,9 +96,10 @@ export class WeightPool {
     for (let entry = rows[record + START], end = entry + length; entry < end; entry++) {
       if (columns[entry] === column) return entry;
     }
-    if (SPARSE_COST * (length + 1) > rows[record + WIDTH]) return this.move(record, rows[record + WIDTH]) + column;
+    const full = this.sealed ? length + 1 === rows[record + WIDTH] : SPARSE_COST * (length + 1) > rows[record + WIDTH];
+    if (full) return this.move(record, rows[record + WIDTH]) + column;
     // A sparse row's room is the power of two that holds it.
-    if ((length & (length - 1)) === 0) this.move(record, Math.max(1, 2 * length));
+    if ((length & (length - 1)) === 0) this.move(record, Math.min(Math.max(1, 2 * length), rows[record + WIDTH] - 1));
     const entry = rows[record + START] + rows[record + LENGTH]++;
     this.columns[entry] = column;
     return entry;

@@ -77,7 +77,10 @@ export class TermParser {
     const { tokens, theory } = this;
     if (type === expected || (type === "Int" && expected === "Double")) return term;
     if (type !== undefined || isNumeric(expected)) {
-      throw tokens.fault(`expected a term of type ${expected}, found ${type ? `one of type ${type}` : "a name"}`, start);
+      throw tokens.fault(
+        `expected a term of type ${expected}, found ${type ? `one of type ${type}` : "a name"}`,
+        start,
+      );
     }
     const { open, constants } = theory.types.get(expected) ?? { open: true, constants: [] };
     if (open || constants.includes(term.name) || constants.includes(term.name.slice(1, -1))) return term;

@@ -20,7 +20,7 @@ import {
   variable,
 } from "@markov-logic/logic-core";
 import type { Theory } from "../pml/theory.js";
-import { WeightMap, type PmlWeights } from "../weights.js";
+import { type PmlWeights, WeightMap } from "../weights.js";
 import { numberEvaluator, symbolEvaluator } from "./evaluate.js";
 import { joinOf, type Selection, variablesOf } from "./selection.js";
 

@@ -62,7 +62,12 @@ export function joinOf(selection: Selection, variables: readonly string[], symbo
     const negated = literal.kind === "not";
     const leaf = (literal.kind === "not" ? literal.operand : literal) as Atom | Comparison;
     if (leaf.kind === "comparison") {
-      conditions.push({ comparison: leaf.operator, left: expression(leaf.left), right: expression(leaf.right), negated });
+      conditions.push({
+        comparison: leaf.operator,
+        left: expression(leaf.left),
+        right: expression(leaf.right),
+        negated,
+      });
       continue;
     }
     conditions.push({ relation: leaf.predicate, args: leaf.args.map(operand), negated });

@@ -174,7 +174,10 @@ export class Translation {
     const isBound = (term: { kind: string; name: string }): boolean => term.kind === "variable" && term.name === name;
     const binder = condition.find((conjunct) => conjunct.kind === "atom" && conjunct.args.some(isBound));
     if (binder?.kind !== "atom" || corpora === undefined) {
-      throw new InputError(`the bound \`${name}\` must take its values from the facts of an atom after \`if\``, location);
+      throw new InputError(
+        `the bound \`${name}\` must take its values from the facts of an atom after \`if\``,
+        location,
+      );
     }
     const position = binder.args.findIndex(isBound);
     for (const id of new Set(corpora.flatMap((corpus) => [...corpus.column(binder.predicate, position)]))) {
@@ -205,7 +208,9 @@ export class Translation {
   /** The constants of the types that something ranges over. A long list of words would slow every world down. */
   private domains(): Record<string, string[]> {
     const { theory, symbols } = this.vocabulary;
-    const ranged = new Set(theory.withRole("hidden", "auxiliary").flatMap((name) => theory.predicates.get(name)?.types));
+    const ranged = new Set(
+      theory.withRole("hidden", "auxiliary").flatMap((name) => theory.predicates.get(name)?.types),
+    );
     for (const { types, condition } of theory.factors) {
       const bound = condition.filter((part) => part.kind === "atom" && isJoinable(part)).flatMap(freeVariables);
       for (const [name, type] of types) if (!bound.includes(name)) ranged.add(type);

@@ -14,11 +14,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { InputError } from "@markov-logic/logic-core";
+import { InputError } from "./errors.js";
 
 /** Text or bytes, whole or in pieces. Pieces are written as they come, so a large result need not fit in memory. */
 export type Content = string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
+/** Content as its pieces. */
 export function pieces(content: Content): Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array> {
   return typeof content === "string" || content instanceof Uint8Array ? [content] : content;
 }
@@ -34,6 +35,7 @@ export function checkWritable(path: string): void {
   }
 }
 
+/** Writes a temporary file beside `path`, and renames it once it is whole. */
 export async function writeAtomically(path: string, content: Content): Promise<void> {
   const existing = statSync(path, { throwIfNoEntry: false });
   // A device or a pipe cannot be replaced, and holds nothing to lose.
