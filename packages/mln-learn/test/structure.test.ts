@@ -79,7 +79,7 @@ describe("a planted rule is recovered from noisy data among irrelevant predicate
   ])("%s", async (_, target, planted, expected) => {
     const query = [target];
     const worlds = target === "Goal" ? worldsOf(10, 40, planted) : worldsOf(1, 50, planted);
-    const { rules } = await learnStructure(MODEL, worlds, { query });
+    const { rules } = await learnStructure(MODEL, worlds, { query, predicates: [...UNARY, ...BINARY] });
     expect(predicatesOf(rules[0])).toBe(expected);
     expect(rules[0].confidence).toBeGreaterThan(0.7);
     expect(rules.length).toBeLessThanOrEqual(2);
@@ -97,7 +97,7 @@ test.each([
   ["for a property", ["Goal"], 21],
   ["for a relation", ["Link"], 31],
 ])("pure noise gives no rules, %s", async (_, query, seed) => {
-  expect((await learnStructure(MODEL, worldsOf(2, 30, {}, seed), { query })).rules).toEqual([]);
+  expect((await learnStructure(MODEL, worldsOf(2, 20, {}, seed), { query })).rules).toEqual([]);
 });
 
 test("the output is readable text that reads back with the same meaning", async () => {

@@ -23,7 +23,11 @@ export function define(command: Command): void {
       "the most variables in a rule (default 6, or more for wide predicates)",
       positiveInteger,
     )
-    .option("--max-rules <n>", "the most rules to learn (default 40 for each predicted predicate)", positiveInteger)
+    .option(
+      "--max-rules <n>",
+      "the most rules to learn (default 100, plus 20 for each predicted predicate)",
+      positiveInteger,
+    )
     .option("--predicates <pred,...>", "the only predicates that the bodies of rules may use", names)
     .option("--listed-only", "predict only the atoms that the facts list, as true or as false")
     .option("--skip-violations", "count the data's violations of hard formulas, instead of refusing them");

@@ -147,6 +147,8 @@ export function formsOf(
   quantifiers: boolean,
 ): Clause[] {
   if (predictedLiterals(body) === 0) return [{ body, head, exists, negated: false }];
+  const [opposite] = raises && body.length === 1 && body.parts[0].literals[0].negated ? body.language.flips(body) : [];
+  if (opposite) return [{ body: opposite, head, exists: false, negated: true }];
   const apart = apartFromHead({ body, head });
   // A quantifier over an inequality has a change for every triple of constants.
   const isPlain = apart.parts.every(
@@ -162,4 +164,9 @@ export function formsOf(
   const towards = { ...against, negated: false };
   // For a body of one atom, the two differ by a unit formula.
   return isBasic(towards) && !towards.exists && isRangeRestricted(towards) ? [towards] : [towards, against];
+}
+
+/** Whether a rule's body is one part of two literals at most. */
+export function isShort({ body }: Pick<Clause, "body">): boolean {
+  return body.length <= 2 && body.parts.length <= 1;
 }

@@ -26,13 +26,15 @@ export interface StructureResult {
   readonly notes: readonly string[];
 }
 
-/** The budget grows with the facts: quickly up to `AMPLE_WORK`, and then only as fast as a candidate gets dearer. */
+/** The budget grows with the facts: in proportion up to `AMPLE_WORK`, and past `AMPLE_FACTS` by their square root. */
 const WORK_PER_FACT = 1_000_000;
 const LEAST_WORK = 5e8;
 const AMPLE_WORK = 4.5e9;
 const AMPLE_FACTS = 15_000;
 const ROUNDS = 10;
 const RECURSIVE_ROUNDS = 2;
+/** In nats. With less left to explain, recursion is not searched for. */
+const LEAST_MISFIT = 10;
 
 /** Learns weighted rules from closed worlds: for `options.query` given the other predicates, or else for all. */
 export async function learnStructure(
@@ -51,7 +53,10 @@ export async function learnStructure(
   const { theory, prices } = search.parts;
   const random = Random.seeded(options.seed ?? 0);
   const facts = worlds.reduce((sum, world) => sum + world.size, 0);
-  const budget = Math.max(LEAST_WORK, Math.min(WORK_PER_FACT * facts, AMPLE_WORK * Math.max(1, facts / AMPLE_FACTS)));
+  const budget = Math.max(
+    LEAST_WORK,
+    Math.min(WORK_PER_FACT * facts, AMPLE_WORK * Math.sqrt(Math.max(1, facts / AMPLE_FACTS))),
+  );
   const roundWork = budget / (1.5 * ROUNDS);
   const searchWith = async (predicates: readonly PredicateDeclaration[], rounds: number): Promise<void> => {
     for (const language of search.languages) language.allow(predicates);
@@ -76,7 +81,7 @@ export async function learnStructure(
   }
   const notes =
     given.violations > 0 ? [`skipped ${given.violations} violations of hard formulas in the training data`] : [];
-  if (vetted && !search.stopped && theory.learned.length < search.parts.maxRules) {
+  if (vetted && !search.stopped && theory.misfit > LEAST_MISFIT && theory.learned.length < search.parts.maxRules) {
     const base = theory.snapshot();
     prices.pinned = new Set(theory.learned);
     search.pool.restrict((body) => predictedLiterals(body) > 0);

@@ -1,10 +1,12 @@
 // The search methods. Each only proposes bodies; `Search` scores, admits and prunes them.
 
 import type { Random } from "@markov-logic/graph";
-import { predictedLiterals, targetOf } from "./clause.js";
+import { isBasic, isShort, predictedLiterals, targetOf } from "./clause.js";
+import { headVariables } from "./coverage.js";
 import type { Body } from "./language.js";
 import type { MotifFinder } from "./motifs.js";
 import { promise } from "./pool.js";
+import type { Hit } from "./screen.js";
 import type { Search } from "./search.js";
 
 export interface MethodContext {
@@ -42,10 +44,10 @@ function neighbours(body: Body): Body[] {
   return [...language.generalisations(body), ...language.flips(body), ...language.specialisations(body)];
 }
 
-function findMotifs({ search, motifs, random }: MethodContext): Body[] {
+function findMotifs({ search, motifs, random, roundWork }: MethodContext): Body[] {
   const found = search.languages.flatMap((language) =>
     [...language.frame.heads.keys()].flatMap((head) =>
-      search.stopped ? [] : motifs().bodies(language, head, search.theory.predictions, random),
+      search.stopped ? [] : motifs().bodies(language, head, search.theory.predictions, random, roundWork),
     ),
   );
   return found.sort((a, b) => a.length - b.length);
@@ -61,11 +63,39 @@ async function expand(
   const { pool } = search;
   const limit = pool.work + work;
   const waiting = parents.filter((parent) => !parent.expanded);
+  const dear: Body[] = [];
   while (waiting.length > 0 && pool.work < limit && !search.stopped) {
     const group = waiting.splice(0, 4);
     for (const parent of group) parent.expanded = true;
-    await pool.judge(group.flatMap(propose), limit + work);
+    const children = group.flatMap(propose);
+    for (const child of children) if (isDense(child)) dear.push(child);
+    await pool.judge(
+      children.filter((child) => !isDense(child)),
+      limit + work,
+    );
   }
+  await pool.judge(dear, pool.work + work / 3);
+}
+
+/** Whether a body is two atoms that link two of the head's variables through a third. */
+function isTriangle({ parts, length }: Body): boolean {
+  if (length !== 2 || parts.length !== 1) return false;
+  return (
+    headVariables(parts[0]).length > 1 &&
+    parts[0].literals.every(({ negated, args }) => !negated && args.every((arg) => arg >= 0))
+  );
+}
+
+/** Whether a body needs a new join that ranges over a domain, having a head variable only in a negation. */
+function isDense({ parts }: Body): boolean {
+  return parts.some(({ literals, factor }) => {
+    const bound = literals.flatMap(({ negated, args }) => (negated ? [] : args));
+    return (
+      factor === undefined &&
+      bound.length > 0 &&
+      literals.some(({ args }) => args.some((arg) => arg >= 0 && !bound.includes(arg)))
+    );
+  });
 }
 
 /** Rounds of judging the pool again, growing it from its best, and admitting rules, until they gain little. */
@@ -76,10 +106,13 @@ async function growPool(context: MethodContext, propose: (parent: Body) => Body[
   const empties = search.languages.map(({ empty }) => empty);
   await pool.judge(empties);
   await expand(search, empties, propose, 4 * roundWork);
-  // Among predicted atoms, types, exclusions and dependencies come first: longer rules would be found for restating them.
-  const singles = pool.ranked();
-  const passes = singles.some((body) => predictedLiterals(body) > 0) ? BASIC_PASSES : 0;
-  for (let pass = 0; pass < passes && (await search.admit(BASIC_RULES, true)) > 0; pass++) await pool.judge(singles);
+  await pool.judge(findMotifs(context), pool.work + 2 * roundWork);
+  // Among predicted atoms, types, exclusions, dependencies and triangles come first: longer rules would restate them.
+  const firsts = pool.ranked().filter((body) => body.length <= 1 || isTriangle(body));
+  const isFirst = (hit: Hit): boolean => isBasic(hit) || isTriangle(hit.body);
+  const passes = firsts.some((body) => predictedLiterals(body) > 0) ? BASIC_PASSES : 0;
+  for (let pass = 0; pass < passes && (await search.admit(BASIC_RULES, [isFirst])) > 0; pass++)
+    await pool.judge(firsts);
   for (
     let round = 0, idle = 0;
     round < rounds && idle < patience && (round === 0 || search.work < workLimit) && !search.stopped;
@@ -87,7 +120,7 @@ async function growPool(context: MethodContext, propose: (parent: Body) => Body[
   ) {
     await pool.judge(search.starts);
     await pool.judge(pool.ranked(), pool.work + roundWork);
-    if (round % 3 === 1 || round === 0) await pool.judge(findMotifs(context), pool.work + 2 * roundWork);
+    if (round % 3 === 1) await pool.judge(findMotifs(context), pool.work + 2 * roundWork);
     await expand(search, search.starts, propose, roundWork / 2);
     for (let step = 0; step < MAX_STEPS; step++) {
       const ranked = pool.ranked();
@@ -97,7 +130,13 @@ async function growPool(context: MethodContext, propose: (parent: Body) => Body[
       await expand(search, bestByTarget(search, open), propose, roundWork / 2);
     }
     const before = theory.loss;
-    await search.admit(RULES_PER_ROUND);
+    // A long rule can win by bundling effects that short rules state better. Both get in, and pruning decides.
+    let kept = await search.admit(RULES_PER_ROUND, [isShort, () => true]);
+    // Where there are many small effects, such as words, they are all taken before their conjunctions are explored.
+    while (kept >= RULES_PER_ROUND * theory.rows.targets.length && search.work < workLimit && !search.stopped) {
+      await pool.judge(pool.ranked().filter((body) => isShort({ body })));
+      kept = await search.admit(4 * RULES_PER_ROUND, [isShort]);
+    }
     idle = before - theory.loss > Math.max(1, 0.002 * theory.loss) ? 0 : idle + 1;
     pool.trim(search.starts);
   }

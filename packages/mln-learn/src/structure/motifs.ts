@@ -16,6 +16,10 @@ import { OPEN, type Path, Walk } from "./walk.js";
 const EXAMPLES = 600;
 const MIN_EXAMPLES = 24;
 const MAX_EXAMPLES = 100;
+/** The bounds on the paths followed from one constant, and the work of one step in the pool's unit. */
+const MIN_STEPS = 50;
+const MAX_STEPS = 4000;
+const STEP_WORK = 4;
 /** Paths kept for each head and length. */
 const KEPT = 24;
 
@@ -32,7 +36,8 @@ export class MotifFinder {
     this.graph = new FactGraph(rows, predicates, vocabulary);
   }
 
-  bodies(language: Language, head: number, predictions: Predictions, random: Random): Body[] {
+  /** Spends about one head's share of `work`. */
+  bodies(language: Language, head: number, predictions: Predictions, random: Random, work: number): Body[] {
     const { frame, limits } = language;
     const { slots } = frame.heads[head];
     const count = Math.max(MIN_EXAMPLES, Math.min(MAX_EXAMPLES, Math.ceil(EXAMPLES / this.headCount)));
@@ -40,12 +45,17 @@ export class MotifFinder {
     const depth = Math.min(limits.maxLength - 1, limits.maxVariables - frame.types.length + 1, 5);
     const walk = new Walk(this.graph, random, depth);
     const { start, tuples } = frame.cells;
-    for (const [example, cell] of [...trues, ...falses].entries()) {
+    const examples = [...trues, ...falses].map((cell) => {
       const world = start.findLastIndex((first) => first <= cell);
       const { data, arity } = tuples[world];
-      const nodes = frame.types.map((type, i) => this.graph.node(world, type, data[(cell - start[world]) * arity + i]));
-      walk.explore(nodes, example < trues.length);
-    }
+      return frame.types.map((type, i) => this.graph.node(world, type, data[(cell - start[world]) * arity + i]));
+    });
+    // A short trial shows what a path costs here: in dense data, each ends in many ways.
+    const trial = new Walk(this.graph, random, depth);
+    for (const nodes of examples.slice(0, 4)) trial.explore(nodes, false, MIN_STEPS);
+    const affordable = (4 * MIN_STEPS * work) / (this.headCount * examples.length * STEP_WORK * (trial.work + 1));
+    const steps = Math.max(MIN_STEPS, Math.min(MAX_STEPS, affordable));
+    for (const [index, nodes] of examples.entries()) walk.explore(nodes, index < trues.length, steps);
     const contrast = ({ trues: yes, falses: no }: Path): number => {
       const pooled = (yes + no + 0.5) / (trues.length + falses.length + 1);
       return Math.abs(yes / trues.length - no / Math.max(falses.length, 1)) / Math.sqrt(pooled * (1 - pooled));

@@ -17,7 +17,7 @@ export interface StructureOptions extends RunOptions {
   readonly maxLength?: number;
   /** The most variables in a rule. Default 6, or three more than the largest arity. */
   readonly maxVariables?: number;
-  /** The most rules to learn. Default 40 for each predicted predicate, up to 600. */
+  /** The most rules to learn. Default 100 plus 20 for each predicted predicate, up to 600. */
   readonly maxRules?: number;
   /** The predicates that bodies may use. Default: all. */
   readonly predicates?: readonly string[];

@@ -10,11 +10,11 @@ import type { Hit, Screen } from "./screen.js";
 
 /** Work is measured in numbers read by the screen. These are the prices of the rest, in that unit. */
 const JOIN_ROW_WORK = 20;
-const JOIN_WORK = 10_000;
-const BODY_WORK = 500;
+const JOIN_WORK = 15_000;
+const BODY_WORK = 1500;
 /** Requests in one input of the job, and in one call. */
 const BATCH = 64;
-const BATCHES = 8;
+const BATCHES = 4;
 /** The counts kept from one round to the next. */
 const MAX_STORED = 2 ** 23;
 

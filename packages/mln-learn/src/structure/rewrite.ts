@@ -40,7 +40,10 @@ export function asHorn(clause: Clause, languages: readonly Language[]): Clause {
   return turned ? { ...turned, exists: false, negated: false } : clause;
 }
 
-function withBody(clause: Clause, body: Body): Clause {
+function withBody(clause: Clause, given: Body): Clause {
+  // Beside a base rate, one negated fact says no more than the fact does.
+  const isComplement = given.length === 1 && given.parts[0].literals[0].negated && predictedLiterals(given) === 0;
+  const body = (isComplement && given.language.flips(given)[0]) || given;
   const exists = clause.exists && body.parts.some((part) => part.types.length > part.arity);
   return { body, head: clause.head, exists, negated: clause.negated && predictedLiterals(body) > 0 };
 }

@@ -190,7 +190,12 @@ export class Screen {
     const { sums, totals, precision } = this;
     const [counts, cells] = [head * MOMENTS, (this.frame.heads.length + head) * MOMENTS];
     const at = once ? cells : counts;
-    const inside = estimateGain(sums[at], sums[at + 1], sums[at + 2], precision);
+    const inside = estimateGain(
+      sums[at],
+      sums[at + 1],
+      sums[at + 2],
+      precision * (sums[at + 1] / sums[cells + 1] || 1),
+    );
     if (!this.frame.heads[head].hasBaseRate) return inside;
     const rest = (moment: number): number => totals[counts + moment] - sums[cells + moment];
     const outside = estimateGain(rest(0), Math.max(rest(1), 0), rest(2), precision);

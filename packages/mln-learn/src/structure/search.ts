@@ -77,18 +77,16 @@ export class Search {
     return [...new Set([...this.languages.map(({ empty }) => empty), ...this.seeds, ...learned])];
   }
 
-  /** Lets in up to `count` of the pool's hits for each target, and refits. Returns how many of them stay. */
-  async admit(count: number, basic = false): Promise<number> {
+  /** Lets in up to `count` of the pool's hits for each target, of each kind, and refits. Returns how many of them stay. */
+  async admit(count: number, kinds: readonly ((hit: Hit) => boolean)[] = [() => true]): Promise<number> {
     const { theory, pool } = this;
     const byTarget = theory.rows.targets.map((): Hit[] => []);
     for (const hit of pool.hits) {
       this.parts.prices.observe(hit);
       byTarget[targetOf(hit)].push(hit);
     }
-    // A long rule can win by bundling effects that short rules state better. Both get in, and pruning decides.
-    const isShort = ({ body }: Hit): boolean => body.length <= 2 && body.parts.length <= 1;
     const added: Feature[] = [];
-    for (const keep of basic ? [isBasic] : count > 1 ? [isShort, () => true] : [() => true]) {
+    for (const keep of kinds) {
       const chosen = byTarget.flatMap((hits, target) => this.choose(hits.filter(keep), target, count));
       if (chosen.length === 0) continue;
       const features = await this.enter(chosen);
@@ -103,7 +101,7 @@ export class Search {
   /** The features of the hits whose whole columns gain enough, one after another. */
   private async enter(chosen: readonly Choice[]): Promise<Feature[]> {
     const { theory } = this;
-    const { prices, precision } = this.parts;
+    const { prices } = this.parts;
     theory.predictions.reset(theory.features);
     const added: Feature[] = [];
     const forms = chosen.map((hit) =>
@@ -114,6 +112,7 @@ export class Search {
       const options = clauses.flatMap((clause) => {
         const column = columns.get(clause);
         if (column === undefined) return [];
+        const precision = this.precisionOf(clause, column);
         const feature = { column, clause, precision, ...theory.predictions.bestStep(column, precision) };
         return [{ feature, margin: feature.gain - prices.entry(feature) }];
       });
@@ -131,7 +130,7 @@ export class Search {
 
   /** Offers shorter and merged forms of the learned rules in their place. Returns how many were taken. */
   async simplify(): Promise<number> {
-    const { precision, prices } = this.parts;
+    const { prices } = this.parts;
     const open = this.theory.learned.filter((feature) => !prices.pinned.has(feature));
     const clauses = open.map(({ clause }) => clause as Clause);
     await this.pool.countParts(clauses.flatMap(({ body }) => body.language.generalisations(body)));
@@ -142,7 +141,15 @@ export class Search {
       .filter((clause) => present.size < present.add(clauseKey(clause)).size);
     if (fresh.length === 0) return 0;
     const columns = await this.columns(fresh.slice(0, MAX_REWRITES));
-    return this.refit([...columns].map(([clause, column]) => ({ column, clause, precision, weight: 0, gain: 0 })));
+    return this.refit(
+      [...columns].map(([clause, column]) => ({
+        column,
+        clause,
+        precision: this.precisionOf(clause, column),
+        weight: 0,
+        gain: 0,
+      })),
+    );
   }
 
   /** Fits the theory with some more features, prunes it, and reports. Returns how many of those features stay. */
@@ -227,6 +234,16 @@ export class Search {
       for (const screen of pool.screens.values()) screen.updateResiduals(predictions, target);
     }
     return chosen;
+  }
+
+  /** The prior is on a rule's effect, not its weight: otherwise an idle literal would pay its way by multiplying the count. */
+  private precisionOf(clause: Clause, whole: Column): number {
+    const { values } =
+      predictedLiterals(clause.body) > 0
+        ? this.pool.screen(clause.body).column(clause, this.theory.predictions)
+        : whole;
+    const mean = values.reduce((sum, count) => sum + count, 0) / values.length || 1;
+    return this.parts.precision * (isBasic(clause) && predictedLiterals(clause.body) > 0 ? 1 : mean * mean);
   }
 
   private isNew(clause: Clause): boolean {

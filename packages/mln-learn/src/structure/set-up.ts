@@ -64,7 +64,7 @@ export function setUp(
   const {
     maxLength = 6,
     maxVariables = Math.max(6, widest + 3),
-    maxRules = Math.min(40 * predicted.length, 600),
+    maxRules = Math.min(100 + 20 * predicted.length, 600),
   } = options;
   const heads = headPatterns(rows, vocabulary).filter(({ types }) => types.length <= maxVariables);
   const space = { model, rows, frames: framesOf(rows, heads) };

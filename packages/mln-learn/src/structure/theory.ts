@@ -47,6 +47,14 @@ export class Theory {
     return this.features.filter((feature) => feature.clause);
   }
 
+  /** The part of `loss` that the data account for, which is the most that any further rule could gain. */
+  get misfit(): number {
+    return this.features.reduce(
+      (rest, { weight, precision = 0 }) => rest - (precision * weight * weight) / 2,
+      this.loss,
+    );
+  }
+
   /** The features with their present weights. */
   snapshot(): Map<Feature, number> {
     return new Map(this.features.map((feature) => [feature, feature.weight]));

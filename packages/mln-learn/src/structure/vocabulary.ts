@@ -8,6 +8,8 @@ import type { Rows } from "../pseudo-likelihood/rows.js";
 import { type Conjunction, EQUALS, type Literal } from "./literal.js";
 
 const MIN_FACTS = 3;
+/** An object may have this many values on average, so that a few faulty facts change nothing. */
+const NEARLY_ONE = 1.25;
 const MAX_CONSTANTS = 1000;
 const LITERAL_COST = 0.5;
 const CONSTANT_COST = 0.25;
@@ -57,7 +59,10 @@ export class Vocabulary {
     this.valueTypes = new Set(declarations.flatMap(({ types }) => types.filter((type) => !entities.has(type))));
     for (const [d, { name, types, exclusive }] of declarations.entries()) {
       for (const [position, type] of types.entries()) {
-        const isValue = !manyValued.has(`${position} ${name}`) && usage[d][position].size < this.groups(name, position);
+        const isValue =
+          types.length === 2 &&
+          this.groupSize(name, position) <= NEARLY_ONE &&
+          usage[d][position].size < this.groups(name, position);
         if (!isValue && !exclusive?.positions.includes(position)) this.valueTypes.delete(type);
       }
     }
@@ -117,7 +122,12 @@ export class Vocabulary {
       const literal = rest.find((other) => !other.negated && hooks(other).length > 0) ?? rest[0];
       rest = rest.filter((other) => other !== literal);
       cost += LITERAL_COST;
-      if (literal.predicate === EQUALS) continue;
+      if (literal.predicate === EQUALS) {
+        // Between the head's variables, an inequality often stands in for a type, and must not be the cheaper of the two.
+        if (literals.length === 1)
+          cost += Math.log(bound.size * this.fitting([types[literal.args[0]]])) + NEGATION_COST;
+        continue;
+      }
       cost +=
         Math.log(Math.max(bound.size, 1) * this.fitting(hooks(literal).map((variable) => types[variable]))) +
         (literal.negated ? NEGATION_COST : 0);

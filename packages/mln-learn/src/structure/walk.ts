@@ -4,8 +4,6 @@ import type { Random } from "@markov-logic/graph";
 import { TupleSet, withRoom } from "@markov-logic/logic-core";
 import type { FactGraph } from "./fact-graph.js";
 
-/** Paths from one constant of one example. Past it, the walk follows a sample of the links. */
-const STEPS = 3000;
 const MAX_PATHS = 100_000;
 /** The most links in a path that ends in a property, where the head has one variable and where it has more. */
 const PROPERTY_DEPTHS = [4, 2];
@@ -23,6 +21,8 @@ export interface Path {
 }
 
 export class Walk {
+  /** The nodes visited and the paths finished so far. */
+  work = 0;
   /** Each path as its start, its end and its links, padded with -1. */
   private readonly paths: TupleSet;
   private readonly path: Int32Array;
@@ -47,8 +47,11 @@ export class Walk {
     this.closings = new Array(graph.edges.length).fill(undefined);
   }
 
-  /** `nodes` are the example's constants, or -1. Only a true example may add a path, so those must come first. */
-  explore(nodes: readonly number[], isTrue: boolean): void {
+  /**
+   * `nodes` are the example's constants, or -1. Past `steps` paths from one of them, the walk follows a sample of the links.
+   * Only a true example may add a path, so those must come first.
+   */
+  explore(nodes: readonly number[], isTrue: boolean, steps: number): void {
     const { edges, links } = this.graph;
     const { closings, visited } = this;
     const present = nodes.filter((node) => node >= 0);
@@ -61,7 +64,7 @@ export class Walk {
       if (node < 0) continue;
       this.path[0] = variable;
       this.reach = variable === nodes.length - 1 ? this.propertyDepth : this.depth;
-      this.visit(node, 0, STEPS);
+      this.visit(node, 0, steps);
       for (let k = 0; k < edges[node].length && variable > 0; k += 2) {
         const neighbour = edges[node][k + 1];
         closings[neighbour] ??= [];
@@ -95,6 +98,7 @@ export class Walk {
   private visit(node: number, length: number, steps: number): void {
     const { graph, visited, path } = this;
     const closings = this.closings[node];
+    this.work++;
     if (closings) for (let k = 0; k < closings.length; k += 2) this.finish(length, closings[k], closings[k + 1]);
     if (length < this.propertyDepth) for (const link of graph.properties[node]) this.finish(length, link, OPEN);
     if (length + 1 < this.reach && steps > 1 && !graph.isValue[node]) {
@@ -115,6 +119,7 @@ export class Walk {
 
   private finish(length: number, link: number, end: number): void {
     const { paths, path } = this;
+    this.work += 4;
     path[1] = end;
     path[2 + length] = link;
     const row = this.isTrue && paths.size < MAX_PATHS ? paths.add(path) : paths.find(path);
