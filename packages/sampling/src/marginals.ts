@@ -79,7 +79,8 @@ function* estimate(graph: FactorGraph, given: Weights, request: SamplingRequest)
   const { target, readout } = rest ? through(rest, inner) : inner;
   const wanted = request.wanted && Uint8Array.from(graph.slotVariable, (variable) => request.wanted?.[variable] ?? 1);
   const goal = { ...request, tolerance, readout, wanted };
-  const counted = method === "adaptive" && !request.expectations ? shortcut({ target, readout }) : undefined;
+  const counted =
+    method === "adaptive" && !request.expectations ? shortcut({ target, readout }, request.signal) : undefined;
   if (counted) return exactly(counted);
   const { summary, workLeft, ...run } =
     method === "adaptive"

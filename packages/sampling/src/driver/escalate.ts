@@ -87,7 +87,7 @@ class Escalation {
     if (dispersed && (yield* this.needsMore(WORTH_MOVES))) last = yield* this.tryMoves(scouts);
     if ((yield* this.needsMore(WORTH_TEMPERING)) && this.budget - this.spent > TEMPERING_STEPS * last.pace) {
       const chains = this.open({ ...this.moving(this.regions()), kernel: "tempering" }, last.ends());
-      const hasRival = (this.best()?.outcome.workLeft ?? Infinity) < this.budget;
+      const hasRival = (this.best()?.outcome.workLeft ?? Infinity) < 3 * this.budget;
       yield* chains.warmUp(Infinity, this.budget / (hasRival ? 16 : 4));
       yield* this.enter("tempering", chains);
     }

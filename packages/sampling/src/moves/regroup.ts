@@ -17,12 +17,11 @@ export function regroup(walker: Walker, { size, pairs }: Partition, pull: Float6
   const members = new Int32Array(size);
   const merits = new Float64Array(size);
   const shares = new Float64Array(size);
-  const bonded = new Float64Array(size);
   const inGroup = new Uint8Array(size);
   const group: number[] = [];
   /** With no features, gains do not depend on the state, and a group need not leave its class to look around. */
   const coupled = state.graph.featureCount > 0;
-  const bond = (slot: number, strength: number): number => strength * Math.max(0, pull[slot] - pull[slot - 1]);
+  const attraction = pull.map((weight, slot) => (slot > 0 ? Math.max(0, weight - pull[slot - 1]) : 0));
 
   const gather = (record: number, strength: number, random: Random): void => {
     group.length = 0;
@@ -31,7 +30,7 @@ export function regroup(walker: Walker, { size, pairs }: Partition, pull: Float6
     for (let at = 0; at < group.length && strength > 0; at++) {
       for (let other = 0; other < size; other++) {
         if (label[other] !== label[record] || inGroup[other]) continue;
-        if (random.float() < Math.exp(-bond(pairs[group[at] * size + other], strength))) continue;
+        if (random.float() < Math.exp(-strength * attraction[pairs[group[at] * size + other]])) continue;
         inGroup[other] = 1;
         group.push(other);
       }
@@ -48,24 +47,25 @@ export function regroup(walker: Walker, { size, pairs }: Partition, pull: Float6
 
   /** Draws a class for the group, which is linked to none; `alone` is a label that no other record has. */
   const choose = (alone: number, strength: number, random: Random): number => {
-    merits.fill(0);
-    bonded.fill(0);
-    for (const record of group) {
-      for (let other = 0; other < size; other++) {
-        const slot = pairs[record * size + other];
+    const { beta } = walker;
+    for (let target = 0; target < size; target++) merits[target] = shares[target] = 0;
+    for (let at = 0; at < group.length; at++) {
+      for (let other = 0, row = group[at] * size; other < size; other++) {
+        const slot = pairs[row + other];
         if (inGroup[other]) continue;
-        if (slot < 0) merits[label[other]] = -Infinity;
-        else {
-          merits[label[other]] += walker.beta * (slotScore[slot] - slotScore[slot - 1]);
-          if (strength > 0) bonded[label[other]] += bond(slot, strength);
-        }
+        merits[label[other]] += slot < 0 ? -Infinity : beta * (slotScore[slot] - slotScore[slot - 1]);
+        // What bonds would have held is already accounted for by their absence.
+        if (strength > 0 && slot >= 0) shares[label[other]] -= strength * attraction[slot];
       }
     }
     let top = 0;
-    for (let target = 0; target < size; target++) top = Math.max(top, merits[target] - bonded[target]);
+    for (let target = 0; target < size; target++) {
+      shares[target] += merits[target];
+      if (shares[target] > top) top = shares[target];
+    }
     let total = 0;
     for (let target = 0; target < size; target++) {
-      shares[target] = members[target] > 0 || target === alone ? Math.exp(merits[target] - bonded[target] - top) : 0;
+      shares[target] = members[target] > 0 || target === alone ? Math.exp(shares[target] - top) : 0;
       total += shares[target];
     }
     return draw(shares, 0, size, total, random);

@@ -1,15 +1,17 @@
 // Exact marginals of a small equivalence relation with a weight on each pair, by dynamic programming over subsets
 // (Kohonen and Corander's subset convolution): the first record of a set lies in some class, and the rest is a smaller set.
 
-import type { Partition, WeightedGraph } from "@markov-logic/graph";
+import type { Partition, StopSignal, WeightedGraph } from "@markov-logic/graph";
 
 /** The work is 3 to this power, halved. */
-const MAX_RECORDS = 18;
+const MAX_RECORDS = 20;
+const POLL = 1024;
 
 /** The probability of each slot, or undefined if the graph holds more than the relation or the relation is too large. */
 export function sumOverSubsets(
   { graph, weights }: WeightedGraph,
   { size, pairs }: Partition,
+  signal?: StopSignal,
 ): Float64Array | undefined {
   const pairCount = pairs.reduce((count, slot) => count + Number(slot >= 0), 0) / 2;
   if (size > MAX_RECORDS || graph.featureCount > 0 || pairCount < graph.variableCount) return undefined;
@@ -26,6 +28,7 @@ export function sumOverSubsets(
   const asClass = logs.map(Math.exp);
   const asPartitions = new Float64Array(all + 1).fill(1, 0, 1);
   for (let set = 1; set <= all; set++) {
+    if (set % POLL === 0 && signal?.aborted) return undefined;
     const rest = set & (set - 1);
     let total = asClass[set];
     for (let left = rest; left > 0; left = (left - 1) & rest) total += asClass[set ^ left] * asPartitions[left];
