@@ -214,6 +214,20 @@ test("at most one value for each object is found as a rule with an inequality", 
   ]);
 });
 
+test("a proposition is predicted from another over many worlds", async () => {
+  const random = Random.seeded(2);
+  const worlds = Array.from({ length: 100 }, () => {
+    const rain = random.float() < 0.4;
+    const wet = random.float() < (rain ? 0.9 : 0.1);
+    return new Database()
+      .add("Rain", [], rain)
+      .add("Wet", [], wet)
+      .add("Cold", [], random.float() < 0.5);
+  });
+  const { rules } = await learnStructure(parseModel("Rain()\nWet()\nCold()"), worlds, { query: ["Wet"] });
+  expect(rules.map(predicatesOf)).toEqual(["Rain Wet"]);
+});
+
 test("bad options and empty data are refused by name", async () => {
   const worlds = worldsOf(1, 5, {});
   await expect(learnStructure(MODEL, worlds, { method: "greedy" })).rejects.toThrow(/not one of the methods/);

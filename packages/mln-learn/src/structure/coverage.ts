@@ -9,6 +9,9 @@ import type { Rows } from "../pseudo-likelihood/rows.js";
 import { type Frame, operand, type Projection } from "./frame.js";
 import { type Conjunction, EQUALS, type Literal } from "./literal.js";
 
+/** What starting a join in one more world costs, in rows. */
+const WORLD_WORK = 20;
+
 export interface Coverage {
   /** By the tuples of the frame's projection on the head variables that the conjunction uses. */
   readonly counts: Column;
@@ -72,7 +75,7 @@ export class CoverageCounter {
         if (tuple >= 0) builder.add(start[world] + tuple, count);
       });
       columns.push(builder.take());
-      this.work += join.work;
+      this.work += WORLD_WORK + join.work;
       if (join.stopped) return false;
     }
     return true;

@@ -16,8 +16,13 @@ export interface LearnedRule {
   readonly confidence: number;
 }
 
+/** A weight to five digits, which is more than the data determine. */
+export function rounded(weight: number): number {
+  return Number(weight.toPrecision(5));
+}
+
 export function describeRule({ pool, theory }: Search, feature: Feature): LearnedRule {
-  const { clause, weight } = written(feature.clause as Clause, feature.weight);
+  const { clause, weight } = written(feature.clause as Clause, rounded(feature.weight));
   const { rows, predictions } = theory;
   let [covered, right] = [0, 0];
   for (const slot of pool.screen(clause.body).column(clause, predictions).slots) {

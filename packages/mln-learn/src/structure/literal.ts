@@ -75,7 +75,7 @@ export function connectedGroups({ literals, arity }: Conjunction): Literal[][] {
   return groups;
 }
 
-/** Whether a connected group says something about the head, can be true, and binds its local variables by positive atoms. */
+/** Whether a connected group says something about the head or the whole world, can be true, and binds its local variables by positive atoms. */
 export function isSensible({ literals, arity }: Conjunction): boolean {
   const positive = literals.filter(({ negated }) => !negated);
   const isBound = (arg: Argument): boolean => arg < arity || positive.some(({ args }) => args.includes(arg));
@@ -85,7 +85,7 @@ export function isSensible({ literals, arity }: Conjunction): boolean {
       : !positive.some((other) => other.predicate === predicate && other.args.every((arg, i) => arg === args[i]));
   const anchors = positive.length > 0 ? positive : literals;
   return (
-    anchors.some(({ args }) => args.some((arg) => arg >= 0 && arg < arity)) &&
+    anchors.some(({ args }) => args.length === 0 || args.some((arg) => arg >= 0 && arg < arity)) &&
     literals.every((literal) => !literal.negated || (literal.args.every(isBound) && isPossible(literal)))
   );
 }

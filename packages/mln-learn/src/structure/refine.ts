@@ -46,7 +46,8 @@ export function additions(
         results.push({ arity, types: extended, literals: [...literals, { predicate, args, negated }] });
     };
     for (const list of joinings(declaration, types)) {
-      if (!list.some((arg) => arg !== FRESH && arg >= first)) continue;
+      const isProposition = list.length === 0 && literals.length === 0;
+      if (!isProposition && !list.some((arg) => arg !== FRESH && arg >= first)) continue;
       add(list);
       for (const [position, arg] of list.entries()) {
         if (arg !== FRESH) continue;
