@@ -1,13 +1,15 @@
 // Learning for models in which maximum likelihood locks thousands of atoms together, so that neither it nor inference
 // can be sampled. It fits each atom to its neighbours' predicted values, which needs no sampling; drops the costly
 // formulas that add little; and weakens the pull between atoms until chains mix, as Domke's fast-mixing parameters do.
+// The strongest formulas that close no loop are then refitted exactly, at full strength.
 
-import { subgraph } from "@markov-logic/graph";
 import { Batch } from "./batch.js";
 import type { Fit } from "./epochs.js";
+import { refitForest } from "./forest.js";
 import { meanFieldOf } from "./mean-field.js";
 import type { Example } from "./training-set.js";
 import { weigh } from "./weigh.js";
+import { without } from "./without.js";
 
 /** A formula that ties atoms together is kept if it gains this many nats for each of its ground features. */
 const PRICE_OF_FEATURE = 0.002;
@@ -23,9 +25,8 @@ const ROUGHLY = { tolerance: 1e-4, phase: "fitting to predicted neighbours" };
 export function fitStacked(whole: Batch): Fit {
   const { pool, prior, options } = whole;
   const { count } = pool.parameters;
-  const features = featuresByRule(whole);
-  const fixed = new Uint8Array(pool.size);
-  for (let entry = 0; entry < count; entry++) fixed[entry] = Number(features.has(pool.parameters.rule(entry)));
+  const { features, sizes } = countFeatures(whole);
+  const fixed = pool.maskOf([...sizes.keys()]);
 
   const apart = whole.examples.map((example) => meanFieldOf(example, count));
   pool.weights = pool.weights.map((weight, entry) => (fixed[entry] ? 0 : weight));
@@ -34,17 +35,17 @@ export function fitStacked(whole: Batch): Fit {
   const stacked = whole.examples.map((example, i) =>
     meanFieldOf(example, count, whole.solver.marginals(apart[i].graph, weigh(pool, apart[i])).slots),
   );
-  const { fit, dropped } = dropCostlyRules(whole, stacked, features);
+  const { fit, dropped } = dropCostlyRules(whole, stacked, sizes);
   const notes = [
     "sampling is unreliable under the likeliest weights, so each atom was fitted to its neighbours' predictions",
   ];
-  const isDropped = (entry: number): boolean => entry < count && dropped.includes(pool.parameters.rule(entry));
+  const gone = pool.maskOf(dropped);
   const batch =
     dropped.length === 0
       ? whole
       : new Batch(
           pool,
-          whole.examples.map((example) => without(example, isDropped)),
+          whole.examples.map((example) => without(example, gone)),
           prior,
           options,
         );
@@ -57,26 +58,35 @@ export function fitStacked(whole: Batch): Fit {
     return batch.mixes();
   });
   pool.weights = blend(strength);
-  if (strength < 1)
-    notes.push(
-      `formulas that tie atoms together were weakened to ${strength.toPrecision(2)} of their strength, so that inference converges`,
-    );
-  return { ...fit, method: "stacked", notes, dropped, converged: fit.converged && !options.signal?.aborted };
+  const pull = (rule: number): number => {
+    let sum = 0;
+    for (let entry = 0; entry < count; entry++)
+      if (pool.parameters.rule(entry) === rule) sum += Math.abs(full[entry]) * features[entry];
+    return sum;
+  };
+  const strongestFirst = [...sizes.keys()].filter((rule) => !dropped.includes(rule)).sort((a, b) => pull(b) - pull(a));
+  const forest = strength < 1 ? refitForest(batch, stacked, strongestFirst, [...sizes.keys()]) : undefined;
+  if (strength < 1 && forest?.rules.length !== strongestFirst.length) {
+    const which = forest ? "formulas that close loops between atoms" : "formulas that tie atoms together";
+    notes.push(`${which} were weakened to ${strength.toPrecision(2)} of their strength, so that inference converges`);
+  }
+  const last = forest?.fit ?? fit;
+  return { ...last, method: "stacked", notes, dropped, converged: last.converged && !options.signal?.aborted };
 }
 
-/** For each rule that has any, the number of features among its terms. */
-function featuresByRule({ pool, examples }: Batch): Map<number, number> {
-  const byParameter = new Int32Array(pool.parameters.count);
+/** The number of features that each parameter weighs, and that each rule does if it weighs any. */
+function countFeatures({ pool, examples }: Batch): { features: Int32Array; sizes: Map<number, number> } {
+  const features = new Int32Array(pool.parameters.count);
   for (const { terms } of examples) {
     for (let term = 0; term < terms.target.length; term++)
-      if (terms.target[term] < 0) byParameter[terms.parameter[term]]++;
+      if (terms.target[term] < 0) features[terms.parameter[term]]++;
   }
-  const byRule = new Map<number, number>();
-  byParameter.forEach((features, parameter) => {
+  const sizes = new Map<number, number>();
+  features.forEach((size, parameter) => {
     const rule = pool.parameters.rule(parameter);
-    if (features > 0) byRule.set(rule, (byRule.get(rule) ?? 0) + features);
+    if (size > 0) sizes.set(rule, (sizes.get(rule) ?? 0) + size);
   });
-  return byRule;
+  return { features, sizes };
 }
 
 /** Fits the stacked examples, then tries them without each costly rule in turn, the costliest first. */
@@ -90,10 +100,7 @@ function dropCostlyRules(
   let fit = batch.regress(stacked, ROUGHLY);
   for (const [rule, size] of [...features].filter(([, size]) => size >= CHEAP_FEATURES).sort((a, b) => b[1] - a[1])) {
     const kept = pool.weights;
-    const fixed = new Uint8Array(pool.size);
-    for (let entry = 0; entry < pool.parameters.count; entry++) {
-      fixed[entry] = Number([...dropped, rule].includes(pool.parameters.rule(entry)));
-    }
+    const fixed = pool.maskOf([...dropped, rule]);
     pool.weights = kept.map((weight, entry) => (fixed[entry] ? 0 : weight));
     const trial = batch.regress(stacked, { ...ROUGHLY, fixed });
     if (trial.objective - fit.objective < PRICE_OF_FEATURE * size) {
@@ -102,35 +109,6 @@ function dropCostlyRules(
     } else pool.weights = kept;
   }
   return { fit, dropped };
-}
-
-/** The example without the terms of some parameters, and without the features that only they weighed. */
-function without(example: Example, isDropped: (parameter: number) => boolean): Example {
-  const { graph, weights, terms, featureTruth } = example;
-  const needed = graph.hard.map((hard, feature) => hard | Number(weights.features[feature] !== 0));
-  const kept: number[] = [];
-  for (let term = 0; term < terms.target.length; term++) {
-    if (isDropped(terms.parameter[term])) continue;
-    kept.push(term);
-    if (terms.target[term] < 0) needed[~terms.target[term]] = 1;
-  }
-  const features: number[] = [];
-  const renumbered = Int32Array.from(needed, (isNeeded, feature) => (isNeeded ? features.push(feature) - 1 : -1));
-  const variables = example.truth.map((_, variable) => variable);
-  const part = subgraph(graph, weights, variables, Int32Array.from(features));
-  return {
-    ...example,
-    graph: part.graph,
-    weights: part.weights,
-    featureTruth: featureTruth && Uint8Array.from(features, (feature) => featureTruth[feature]),
-    terms: {
-      parameter: Int32Array.from(kept, (term) => terms.parameter[term]),
-      target: Int32Array.from(kept, (term) =>
-        terms.target[term] < 0 ? ~renumbered[~terms.target[term]] : terms.target[term],
-      ),
-      coefficient: Float64Array.from(kept, (term) => terms.coefficient[term]),
-    },
-  };
 }
 
 /** The greatest strength that mixes, by bisection over its logarithm, less a margin. */

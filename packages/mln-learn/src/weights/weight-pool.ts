@@ -76,6 +76,15 @@ export class WeightPool {
     }
   }
 
+  /** 1 for each entry of the rules. */
+  maskOf(rules: readonly number[]): Uint8Array {
+    const mask = new Uint8Array(this.size);
+    this.forEach((first, end, rule) => {
+      if (rules.includes(rule)) mask.fill(1, first, end);
+    });
+    return mask;
+  }
+
   /** Visits the weights that the model came with. */
   forEachInitial(visit: (entry: number, weight: number, rule: number) => void): void {
     const { parameters } = this;
