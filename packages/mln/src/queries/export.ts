@@ -6,6 +6,7 @@ import { type GroundNetwork, ground } from "../ground/index.js";
 import { namingContradictions } from "../infer/contradiction.js";
 import { type ProblemOptions, readProblem } from "../infer/problem.js";
 import { findsFeasible } from "../map/feasibility.js";
+import { variableName } from "./variable-name.js";
 
 /** The formats that a network can be exported in. */
 export const NETWORK_FORMATS = ["uai", "wcnf", "dot"] as const;
@@ -43,13 +44,7 @@ export async function exportNetwork(options: ExportOptions): Promise<ExportedNet
       if (!isExclusive(graph.slotVariable[slot])) return undefined;
       return atoms.isAtom(slot) ? atoms.text(slot) : "none";
     };
-    const variableLabel = (variable: number): string => {
-      const last = graph.slotStart[variable + 1] - 1;
-      const labels = problem.model.predicates.get(atoms.predicate(variable))?.exclusive?.positions;
-      return labels
-        ? `${atoms.predicate(variable)}(${atoms.args(last).map((arg, at) => (labels.includes(at) ? "_" : arg))})`
-        : atoms.text(last);
-    };
+    const variableLabel = (variable: number): string => variableName(problem.model, network, variable);
     const text = {
       uai: () => writeUai(network),
       wcnf: () => writeWcnf(network, { label: (slot) => (atoms.isAtom(slot) ? atoms.text(slot) : undefined) }),

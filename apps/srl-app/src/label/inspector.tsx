@@ -1,0 +1,156 @@
+// One token under one predicate: its role, the runner-up, the controls that correct it and the formulas behind it.
+
+import type { Outcome, Reason, Sentence } from "@markov-logic/srl";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { percent } from "../shell/language.js";
+import { Fault } from "../ui/fault.js";
+import { Weights } from "../ui/formula.js";
+import { RoleTag, roleName, roleStyle } from "../ui/roles.js";
+import { Segmented } from "../ui/segmented.js";
+import { useAnswer } from "../ui/use-answer.js";
+import { withPredicateToggled, withRuling } from "./corrections.js";
+import { correct, correctionsOf, labelled, refusal, request, type Selection, selection, worker } from "./state.js";
+import { text } from "./text.js";
+
+const FIRST_FORMULAS = 5;
+
+function Odds({ title, outcome: { role, probability } }: { title: string; outcome: Outcome }): VNode {
+  return (
+    <div class="odds" style={{ ...roleStyle(role), "--share": `${probability}` }}>
+      <small>{title}</small>
+      <span>
+        <RoleTag of={role} /> {roleName(role)}
+      </span>
+      <b>{percent(probability)}</b>
+    </div>
+  );
+}
+
+function Reasons({ reasons, tokens }: { reasons: readonly Reason[]; tokens: string }): VNode {
+  const [all, setAll] = useState(false);
+  const margins = reasons
+    .map(({ formula, weight, runnerUpWeight }) => ({ formula, weight: weight - runnerUpWeight }))
+    .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight) || 0);
+  return (
+    <>
+      <p class="quiet">{text.margin(tokens)}</p>
+      <Weights formulas={all ? margins : margins.slice(0, FIRST_FORMULAS)} />
+      {margins.length > FIRST_FORMULAS && (
+        <button type="button" class="link" onClick={() => setAll(!all)}>
+          {all ? text.fewerFormulas : text.allFormulas(margins.length)}
+        </button>
+      )}
+    </>
+  );
+}
+
+/** The predicate under which a chosen word is shown: one that gives it a role, or else the nearest. */
+export function predicateFor({ predicates = [] }: Sentence, { head, predicate }: Selection): number | undefined {
+  const others = predicates.filter(({ token }) => token !== head || token === predicate);
+  const found =
+    others.find(({ token }) => token === predicate) ??
+    others.find((each) => each.arguments.some((argument) => argument.head === head)) ??
+    others.toSorted((a, b) => Math.abs(a.token - head) - Math.abs(b.token - head))[0];
+  return found?.token;
+}
+
+/** The panel under the sentence that holds the selection. */
+export function Inspector({ sentence, selected }: { sentence: Sentence; selected: Selection }): VNode {
+  const { head, predicate } = selected;
+  const { value: why, fault } = useAnswer(
+    async () => (predicate ? worker.call("explain", request.value, sentence, predicate, head) : undefined),
+    [sentence, predicate, head],
+  );
+  const corrections = correctionsOf(sentence);
+  const form = (token: number): string => sentence.tokens[token - 1].form;
+  const rivals = corrections.predicates.filter((token) => token !== head);
+  const rulings = corrections.pins.filter((pin) => pin.predicate === predicate && pin.head === head);
+  const isPinned = rulings.some(({ holds }) => holds);
+  const rule = (role: string | null, holds: boolean): void => {
+    selection.value = selected;
+    if (predicate) void correct(sentence, withRuling(corrections, { predicate, head, role, holds }));
+  };
+  return (
+    <section class="inspector" aria-label={text.inspector}>
+      <div>
+        <header>
+          <h2>{form(head)}</h2>
+          {predicate && <span class="quiet">{text.under(form(predicate))}</span>}
+          {predicate && rivals.length > 1 && (
+            <Segmented
+              label={text.predicate}
+              value={predicate}
+              choices={rivals.map((token) => [token, form(token)])}
+              onChange={(token) => {
+                selection.value = { ...selected, predicate: token };
+              }}
+            />
+          )}
+        </header>
+        {why && <Odds title={isPinned ? text.pinned : text.chosen} outcome={why.choice} />}
+        {why?.runnerUp && <Odds title={text.runnerUp} outcome={why.runnerUp} />}
+        <div class="row">
+          {why && (
+            <>
+              <button type="button" class="primary" onClick={() => rule(why.choice.role, true)}>
+                {text.pin}
+              </button>
+              <button type="button" disabled={why.choice.role === null} onClick={() => rule(why.choice.role, false)}>
+                {text.forbid}
+              </button>
+              <select
+                aria-label={text.otherRole}
+                value="-"
+                onChange={({ currentTarget }) => rule(currentTarget.value || null, true)}
+              >
+                <option value="-" disabled>
+                  {text.otherRole}
+                </option>
+                <option value="">{roleName(null)}</option>
+                {labelled.value?.roles.map((role) => (
+                  <option key={role} value={role}>
+                    {role} {roleName(role)}
+                  </option>
+                ))}
+              </select>
+            </>
+          )}
+          <button type="button" class="link" onClick={() => correct(sentence, withPredicateToggled(corrections, head))}>
+            {corrections.predicates.includes(head) ? text.unmakePredicate : text.makePredicate}
+          </button>
+        </div>
+        {rulings.map((ruling) => (
+          <p key={ruling.role} class="row">
+            {ruling.holds ? text.pinned : text.forbidden} <RoleTag of={ruling.role} />
+            <button
+              type="button"
+              class="link"
+              onClick={() => correct(sentence, { ...corrections, pins: corrections.pins.filter((p) => p !== ruling) })}
+            >
+              {text.release}
+            </button>
+          </p>
+        ))}
+        {refusal.value?.name === "InputError" ? (
+          <p class="fault" role="alert">
+            {text.contradiction}
+          </p>
+        ) : (
+          <Fault error={refusal.value ?? fault} />
+        )}
+        <p class="quiet">{why ? text.joint : corrections.predicates.includes(head) && text.isPredicate}</p>
+      </div>
+      {why && (
+        <div>
+          <h3>{text.formulas}</h3>
+          {why.runnerUp && predicate ? (
+            <Reasons reasons={why.formulas} tokens={`${predicate} = ${form(predicate)}, ${head} = ${form(head)}`} />
+          ) : (
+            <p class="quiet">{isPinned ? text.byYou : text.noCandidate}</p>
+          )}
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,22 @@
+// Measures text as the diagram's style sheet draws it.
+
+import { signal } from "@preact/signals";
+import { token } from "../shell/theme.js";
+import { roleCode } from "../ui/roles.js";
+import type { Ruler } from "./layout.js";
+
+/** Counts the fonts that have arrived, since each changes the widths. */
+export const fontsLoaded = signal(0);
+document.fonts.addEventListener("loadingdone", () => fontsLoaded.value++);
+
+const pen = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+
+/** A ruler for words of `size` pixels. */
+export function rulerFor(size: number): Ruler {
+  pen.font = `500 ${size}px ${token("serif")}`;
+  return {
+    word: (form) => Math.ceil(pen.measureText(form).width) + (/[\p{L}\d]/u.test(form) ? 14 : 2),
+    // Labels are in a fixed-width font, and leave room for "100%".
+    label: ({ role }) => Math.ceil(7.2 * (roleCode(role).length + 4)) + 18,
+  };
+}

@@ -1,0 +1,55 @@
+import type { VNode } from "preact";
+import { Segmented } from "../ui/segmented.js";
+import type { Remark } from "../worker/check.js";
+import { current, edit } from "./sheets.js";
+import { RemarkList } from "./source-pane.js";
+import { run } from "./state.js";
+import { text } from "./text.js";
+import { methods, type TaskName } from "./work.js";
+
+/** The task, the query, the method and Run. */
+export function Controls({ remarks }: { remarks?: readonly Remark[] }): VNode {
+  const { task, query, method } = current.value.work;
+  const learns = task === "weights" || task === "structure";
+  return (
+    <form
+      class="controls"
+      onSubmit={(event) => {
+        event.preventDefault();
+        run();
+      }}
+    >
+      <Segmented
+        label={text.task}
+        value={task}
+        choices={(Object.keys(methods) as TaskName[]).map((name) => [name, text[name]])}
+        onChange={(name) => edit({ task: name, method: "auto" })}
+      />
+      <div class="fields">
+        <label class="grow">
+          <span>{learns ? text.predict : text.query}</span>
+          <input
+            value={query}
+            spellcheck={false}
+            autocapitalize="off"
+            placeholder={learns ? text.everything : "Smokes, Friends(Anna, y)"}
+            aria-invalid={Boolean(remarks?.length)}
+            onInput={({ currentTarget }) => edit({ query: currentTarget.value })}
+          />
+        </label>
+        <label>
+          <span>{text.method}</span>
+          <select value={method} onChange={({ currentTarget }) => edit({ method: currentTarget.value })}>
+            {methods[task].map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </label>
+        <button type="submit" class="primary large">
+          {text.run}
+        </button>
+      </div>
+      <RemarkList remarks={remarks} />
+    </form>
+  );
+}

@@ -1,0 +1,75 @@
+// What the Playground does with the open sheet.
+
+import { signal } from "@preact/signals";
+import { Background } from "../shell/background.js";
+import { dropPayload } from "../shell/route.js";
+import { Task } from "../shell/task.js";
+import type { Learned } from "../worker/learn.js";
+import type { Inferred } from "../worker/solve.js";
+import { unpackWork } from "./link.js";
+import { addSheet, chosenId, current, isEdited } from "./sheets.js";
+import { text } from "./text.js";
+import type { Work } from "./work.js";
+
+/** What a run found, with the work that it was given. */
+export interface Outcome {
+  readonly work: Work;
+  readonly found: Inferred | Learned;
+}
+
+export const solver = new Task<"solve", Outcome>("solve");
+export const checker = new Background("check");
+/** Why a link or a file was not opened. */
+export const openFault = signal<Error>();
+
+/** Runs the open sheet. */
+export function run(): void {
+  const { work } = current.value;
+  const learns = work.task === "weights" || work.task === "structure";
+  openFault.value = undefined;
+  void solver.start(async (worker) => ({ work, found: await worker.call(learns ? "learnModel" : "solve", work) }));
+}
+
+/** Shows the open sheet afresh. Only an example as it comes, which is known to be light, runs unasked. */
+export function arrive(): void {
+  solver.clear();
+  openFault.value = undefined;
+  if (!isEdited.value && current.value.work.model) run();
+}
+
+/** Opens another sheet. */
+export function choose(id: string): void {
+  chosenId.value = id;
+  arrive();
+}
+
+async function open(name: string, work: Promise<Work>): Promise<void> {
+  try {
+    addSheet(name, await work);
+    arrive();
+  } catch (error) {
+    openFault.value = error as Error;
+  }
+}
+
+/** Opens the work in a link. */
+export function openLink(payload: string): void {
+  dropPayload();
+  void open(text.shared, unpackWork(payload));
+}
+
+/** Opens a copy of the sheet with a file as its model or evidence. */
+export function openFile(field: "model" | "evidence", file: File): void {
+  const { work } = current.value;
+  void open(
+    file.name,
+    checker.call("open", file).then((content) => ({ ...work, [field]: content })),
+  );
+}
+
+/** Asks a learned model for probabilities, in a sheet of its own. */
+export function adoptLearned(work: Work, model: string): void {
+  addSheet(text.learnedSheet, { ...work, model, task: "marginals", method: "auto" });
+  if (work.query.trim()) run();
+  else solver.clear();
+}

@@ -1,0 +1,102 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { corpus } from "../label/corpus.js";
+import { Fault } from "../ui/fault.js";
+import { FileButton } from "../ui/file-button.js";
+import { Segmented } from "../ui/segmented.js";
+import { useAnswer } from "../ui/use-answer.js";
+import * as state from "./state.js";
+import { text } from "./text.js";
+
+function OriginChoice({ origin, note, disabled }: { origin: state.Origin; note: string; disabled?: boolean }): VNode {
+  return (
+    <label class="choice">
+      <input
+        type="radio"
+        name="origin"
+        disabled={disabled}
+        checked={state.origin.value === origin}
+        onChange={() => {
+          state.origin.value = origin;
+        }}
+      />
+      <b>{text[origin]}</b>
+      <small>{note}</small>
+    </label>
+  );
+}
+
+function DropZone(): VNode {
+  const [over, setOver] = useState(false);
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the button inside does the same by keyboard.
+    <div
+      class={over ? "drop over" : "drop"}
+      onDragOver={(event) => {
+        event.preventDefault();
+        setOver(true);
+      }}
+      onDragLeave={() => setOver(false)}
+      onDrop={(event) => {
+        event.preventDefault();
+        setOver(false);
+        if (event.dataTransfer?.files.length) void state.openFiles([...event.dataTransfer.files]);
+      }}
+    >
+      <p class="quiet">{text.drop}</p>
+      <FileButton label={text.choose} multiple onFiles={state.openFiles} />
+    </div>
+  );
+}
+
+/** The choice of corpus and of what to learn. */
+export function SetUp(): VNode {
+  const source = state.source.value;
+  const { value: contents, fault } = useAnswer(() => state.reader.call("inspect", source), [source]);
+  const corrected = corpus.value.length;
+  const names = state.files.value.map(({ name }) => name).join(", ");
+  return (
+    <div class="card set-up">
+      <fieldset>
+        <legend>{text.corpus}</legend>
+        <OriginChoice origin="vi" note={text.sampleNote} />
+        <OriginChoice origin="en" note={text.sampleNote} />
+        <OriginChoice origin="corrected" note={text.correctedNote(corrected)} disabled={corrected === 0} />
+        {names && <OriginChoice origin="files" note={names} />}
+        <DropZone />
+        <Fault error={state.fileFault.value ?? fault} />
+        {corrected > 0 && state.origin.value !== "corrected" && (
+          <label class="row">
+            <input
+              type="checkbox"
+              checked={state.withCorrected.value}
+              onChange={({ currentTarget }) => {
+                state.withCorrected.value = currentTarget.checked;
+              }}
+            />
+            {text.alsoCorrected}
+          </label>
+        )}
+      </fieldset>
+      <fieldset>
+        <legend>{text.what}</legend>
+        <Segmented
+          label={text.what}
+          value={state.formulas.value}
+          choices={(["written", "learned", "both"] as const).map((kind) => [kind, text[kind]])}
+          onChange={(kind) => {
+            state.formulas.value = kind;
+          }}
+        />
+        <p class="quiet">{text[`${state.formulas.value}Note`]}</p>
+      </fieldset>
+      <button type="button" class="primary large" onClick={state.startTraining}>
+        {text.train}
+      </button>
+      <p class="quiet contents" role="status">
+        {contents && text.contents(contents.sentences, contents.predicates, contents.arguments)}
+        {contents?.repairs[0] && `. ${text.repaired} ${contents.repairs.join("; ")}`}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import { bilingual, counted, figure } from "../shell/language.js";
+
+/** The phrases of the Train page. */
+export const text = bilingual({
+  title: ["Teach it your own roles", "Dạy mô hình bằng ngữ liệu của bạn"],
+  lead: [
+    "Give it labelled sentences and watch it learn the formulas' weights, or the formulas themselves.",
+    "Đưa vào các câu đã gán nhãn rồi xem mô hình học trọng số của công thức, hoặc tự tìm ra công thức.",
+  ],
+  corpus: ["Corpus", "Ngữ liệu"],
+  vi: ["Vietnamese sample", "Mẫu tiếng Việt"],
+  en: ["English sample", "Mẫu tiếng Anh"],
+  sampleNote: ["Small and model-labelled", "Cỡ nhỏ, do mô hình gán nhãn"],
+  corrected: ["My corrected sentences", "Các câu tôi đã sửa"],
+  correctedNote: [
+    (n: number) => (n > 0 ? `${counted(n, "sentence")} from Label` : "None yet: correct some in Label"),
+    (n: number) => (n > 0 ? `${figure(n)} câu từ trang Gán nhãn` : "Chưa có: hãy sửa vài câu ở trang Gán nhãn"),
+  ],
+  alsoCorrected: ["Add my corrected sentences", "Thêm các câu tôi đã sửa"],
+  files: ["My files", "Tệp của tôi"],
+  drop: [
+    "Drop CoNLL-U with roles or CoNLL-2009 here. A stand-off role file goes together with its corpus.",
+    "Thả tệp CoNLL-U có vai nghĩa hoặc CoNLL-2009 vào đây. Tệp vai tách rời cần thả cùng với ngữ liệu của nó.",
+  ],
+  choose: ["Choose files…", "Chọn tệp…"],
+  contents: [
+    (s: number, p: number, a: number) => `${counted(s, "sentence")}, ${counted(p, "predicate")}, ${counted(a, "role")}`,
+    (s: number, p: number, a: number) => `${figure(s)} câu, ${figure(p)} vị từ, ${figure(a)} vai`,
+  ],
+  repaired: ["Mended while reading:", "Đã tự sửa khi đọc:"],
+  what: ["What to learn", "Cần học gì"],
+  written: ["Weights", "Trọng số"],
+  learned: ["Structure", "Cấu trúc"],
+  both: ["Both", "Cả hai"],
+  writtenNote: ["Fits weights to the written formulas.", "Học trọng số cho các công thức viết sẵn."],
+  learnedNote: ["Searches for formulas, starting from none.", "Tự tìm công thức từ đầu."],
+  bothNote: ["Adds formulas that it finds to the written ones.", "Tìm thêm công thức để bổ sung cho bộ viết sẵn."],
+  train: ["Train", "Huấn luyện"],
+  idle: [
+    "The learning curve, scores and formulas will appear here.",
+    "Đường cong học, điểm số và các công thức sẽ hiện ở đây.",
+  ],
+  ready: ["Your model is ready", "Mô hình đã sẵn sàng"],
+  download: ["Download the model", "Tải mô hình về"],
+  use: ["Use in Label", "Dùng để gán nhãn"],
+  noText: [
+    "The corpus was not recognised as Vietnamese or English, so this model labels parsed sentences only, with the mln command.",
+    "Không nhận ra ngữ liệu là tiếng Việt hay tiếng Anh nên mô hình này chỉ gán nhãn được câu đã phân tích cú pháp, bằng lệnh mln.",
+  ],
+  tooFew: ["Scores need at least five labelled sentences.", "Cần ít nhất năm câu có nhãn mới chấm điểm được."],
+  crossValidated: [
+    "Scored by five-fold cross-validation, with trees and predicates given. The model itself learned from every sentence.",
+    "Chấm bằng kiểm định chéo năm phần, cho sẵn cây cú pháp và vị từ. Riêng mô hình thì học từ tất cả các câu.",
+  ],
+  heldOut: [
+    "Scored on every fifth sentence, held out, with trees and predicates given. The model itself learned from every sentence.",
+    "Chấm trên một phần năm số câu để riêng, cho sẵn cây cú pháp và vị từ. Riêng mô hình thì học từ tất cả các câu.",
+  ],
+  precision: ["Precision", "Độ chính xác"],
+  recall: ["Recall", "Độ phủ"],
+  role: ["Role", "Vai"],
+  count: ["Count", "Số lượng"],
+  results: ["Results", "Kết quả"],
+  byRole: ["By role", "Theo vai"],
+  confusion: ["Confusion matrix", "Ma trận nhầm lẫn"],
+  confusionNote: [
+    "Rows are the corpus's roles, columns the model's; ∅ is no role.",
+    "Hàng là vai trong ngữ liệu, cột là vai do mô hình đoán; ∅ là không có vai.",
+  ],
+  errors: ["Errors", "Lỗi"],
+  noErrors: ["No errors.", "Không có lỗi nào."],
+  firstErrors: [
+    (n: number, all: number) => `The first ${n} of ${figure(all)}.`,
+    (n: number, all: number) => `${n} lỗi đầu trong số ${figure(all)}.`,
+  ],
+  expected: ["corpus", "ngữ liệu"],
+  got: ["model", "mô hình"],
+  formulas: ["Formulas", "Công thức"],
+  strongest: ["The largest weights", "Các trọng số lớn nhất"],
+  allFormulas: [(n: number) => `All ${counted(n, "formula")}`, (n: number) => `Tất cả ${n} công thức`],
+  weights: [(n: number) => counted(n, "weight"), (n: number) => `${figure(n)} trọng số`],
+});

@@ -1,0 +1,97 @@
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { downloaded, file, noChromium } from "./site.js";
+import { browserTests, button, crashWorkers, markup, overflows, radio, shown } from "./visit.js";
+
+const visit = browserTests("Label");
+const role = (page, name) => page.getByRole("button", { name });
+
+describe.skipIf(noChromium)("Label", () => {
+  test("a sentence is labelled, explained, corrected, exported and trained on", async () => {
+    const page = await visit("");
+    const input = page.getByLabel("Text to label");
+    await input.fill("The dog chased the cat.");
+    await role(page, "chased → cat: A1").waitFor();
+    await role(page, "chased → dog: A0").click();
+    expect(await shown(page.locator(".odds"), "Chosen")).toMatch(/A0 agent\s+>?\d+%/);
+    expect(await shown(page.locator(".odds"), "Runner-up")).toMatch(/\d%/);
+    expect(await shown(page.locator(".weights"), "⇒")).toMatch(/\+\d\.\d\d/);
+
+    // A predicate has one agent, so giving that role to the cat takes it from the dog.
+    await role(page, "chased → cat: A1").click();
+    await page.getByLabel("Another role…").selectOption("A0");
+    await role(page, "chased → cat: A0 agent, Pinned").waitFor();
+    expect(await role(page, "chased → dog: A0").count()).toBe(0);
+    await button(page.locator(".diagram"), "dog").click();
+    await page.getByLabel("Another role…").selectOption("A0");
+    expect(await page.getByRole("alert").innerText()).toContain("contradicts a role that you pinned");
+
+    await button(page, "Undo corrections").click();
+    await role(page, "chased → cat: A1").click();
+    await shown(page.locator(".odds").first(), "A1");
+    await button(page, "Forbid").click();
+    await role(page, "chased → cat: A1").waitFor({ state: "detached" });
+
+    await page.reload();
+    await role(page, "chased → dog: A0").waitFor();
+    expect(await role(page, "chased → cat: A1").count()).toBe(0);
+    const json = JSON.parse((await downloaded(button(page, "JSON").first())).buffer);
+    expect(json[0].predicates[0]).toMatchObject({
+      token: 3,
+      arguments: expect.arrayContaining([expect.objectContaining({ role: "A0", head: 2 })]),
+    });
+
+    const corpus = await downloaded(button(page.getByRole("region", { name: "Your corpus" }), "CoNLL-U"));
+    await page.getByRole("link", { name: "Train on it" }).click();
+    await shown(page.locator(".contents"), "1 sentence, 1 predicate");
+    await page.getByLabel("Choose files…").setInputFiles(corpus);
+    await page.getByRole("radio", { name: "My files", checked: true }).waitFor();
+    await button(page, "Train").click();
+    expect(await shown(page.locator(".outcome"), "Your model is ready")).toContain("at least five");
+  });
+
+  test("markup stays text, and neither a wrong file nor a crash loses it", async () => {
+    const page = await visit("");
+    const input = page.getByLabel("Text to label");
+    const text = `Cats chase ${markup} mice.`;
+    await input.fill(text);
+    expect((await shown(page.locator(".diagram"), "injected")).replace(/\s/g, "")).toContain(markup.replace(/\s/g, ""));
+    await button(page, "Add to corpus").click();
+    expect(await page.locator(".recall").innerText()).toBe(text);
+    expect(await page.locator("#injected").count()).toBe(0);
+
+    await page.getByLabel("Open a model…").setInputFiles(file("notes.txt", "a shopping list"));
+    expect(await shown(page.getByRole("alert"), "That file cannot be used")).toContain("notes.txt is not a");
+
+    await page.locator(".examples button").first().click();
+    await button(page, "← Back to my text").click();
+    await shown(page.locator(".diagram"), "injected");
+    await crashWorkers(page);
+    expect(await input.inputValue()).toBe(text);
+    await input.fill("Birds build nests.");
+    await role(page, "build → nests: A1").waitFor();
+  });
+
+  test("it works in Vietnamese, by keyboard, on a phone, in the dark, from little script", async () => {
+    const page = await visit("icon.svg", { locale: "vi", colorScheme: "dark", viewport: { width: 360, height: 700 } });
+    const scripts = [];
+    page.context().on("response", (response) => {
+      if (/\/(?!vi-|en-)[^/]+\.js$/.test(response.url())) scripts.push(response.url());
+    });
+    await page.goto("");
+    await page.getByLabel("Văn bản cần gán nhãn").fill("Tôi đọc sách.");
+    await role(page, "đọc → sách: A1 đối thể").waitFor();
+    await button(page, "Tôi").focus();
+    for (const key of ["ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+    expect(await shown(page.locator(".inspector h2"), "sách")).toBe("sách");
+    expect(await overflows(page)).toBe(false);
+    expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe("rgb(20, 16, 14)");
+
+    const sizes = await Promise.all(scripts.map(async (url) => gzipSync(await (await fetch(url)).text()).length));
+    expect(sizes.length).toBeGreaterThan(2);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(250_000);
+
+    await radio(page, "Tiếng Việt").press("ArrowRight");
+    await page.getByRole("heading", { name: "Who did what to whom?" }).waitFor();
+  });
+});

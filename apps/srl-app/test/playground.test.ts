@@ -1,0 +1,134 @@
+import { describe, expect, test } from "vitest";
+import { methods } from "../src/playground/work.js";
+import { downloaded, file, noChromium } from "./site.js";
+import { browserTests, button, crashWorkers, markup, overflows, radio, shown } from "./visit.js";
+
+const visit = browserTests("the Playground");
+const editor = (page, name) => page.getByRole("textbox", { name, exact: true });
+const answer = (page, atom) => shown(page.locator(".answers tr"), atom);
+const probability = async (page, atom) => Number((await answer(page, atom)).match(/[01]\.\d{3}/)[0]);
+
+async function write(page, model, query) {
+  await editor(page, "Model").fill(model);
+  await editor(page, "Query").fill(query);
+}
+
+async function runWith(page, method) {
+  await page.getByLabel("Method").selectOption(method);
+  await button(page, "Run").click();
+  await page.locator(".outcome > .note", { hasText: "has changed" }).waitFor({ state: "detached" });
+  await page.locator(".view").waitFor();
+}
+
+describe.skipIf(noChromium)("Playground", () => {
+  test("every method answers, with error bars, traces and the network", async () => {
+    const page = await visit("#/playground");
+    // Anna smokes, so her cancer has log-odds 1.5 - 0.8.
+    expect(await probability(page, "Cancer(Anna)")).toBe(0.668);
+    expect(`${(await downloaded(button(page, "Download"))).buffer}`).toContain("Cancer(Anna) 0.668188\n");
+    await editor(page, "Evidence").fill("");
+    await button(page, "Run").click();
+    await radio(page, "Network").check();
+    await shown(page.locator(".view h3"), "6 maximal cliques");
+    await page.locator(".graph canvas").first().waitFor();
+    expect(await page.locator(".cliques button").first().innerText()).toMatch(/Smokes.*Smokes.*Friends/);
+    await radio(page, "Answers").check();
+
+    await button(page, "Collective classification").click();
+    const exact = await probability(page, "Topic(Market,Food)");
+    for (const method of methods.marginals.slice(1).toReversed()) {
+      await runWith(page, method);
+      // Ten standard errors, which also covers the bias of belief propagation on this network.
+      expect(Math.abs((await probability(page, "Topic(Market,Food)")) - exact), method).toBeLessThan(0.05);
+      if (method !== "gibbs") continue;
+      expect(await answer(page, "Topic(Market,Food)")).toContain("±");
+      await radio(page, "Convergence").check();
+      await page.getByRole("img", { name: "The least certain answers" }).locator("canvas").waitFor();
+      await radio(page, "Answers").check();
+    }
+
+    await button(page, "Entity resolution").click();
+    for (const method of methods.map.slice(1)) {
+      await runWith(page, method);
+      expect([await answer(page, "Same(R1,R3)"), await answer(page, "Same(R1,R4)")], method).toEqual([
+        expect.stringContaining("true"),
+        expect.stringContaining("false"),
+      ]);
+    }
+  });
+
+  test("weights and structure are learned from the evidence, on a phone", async () => {
+    const page = await visit("#/playground", { viewport: { width: 360, height: 700 } });
+    await button(page, "Play tennis?").click();
+    await button(page, "Use this model").click();
+    expect(await probability(page, "Play(Today)")).toBeLessThan(0.5);
+    expect(await probability(page, "Play(Tomorrow)")).toBeGreaterThan(0.5);
+    await button(page, "Rules of a family tree").click();
+    await shown(page.locator(".weights li"), /Parent.*Parent.*⇒ Grandparent/);
+    expect(await overflows(page)).toBe(false);
+    await button(page, "Use this model").click();
+    expect(await probability(page, "Grandparent(Chi,Nam)")).toBeGreaterThan(0.5);
+  });
+
+  test("a link carries markup as text, runs nothing and overwrites nothing", async () => {
+    const page = await visit("#/playground");
+    const model = `t = {"${markup}"}\nP(t)\n1 P(x)`;
+    await editor(page, "Evidence").fill("");
+    await write(page, model, "P");
+    await button(page, "Share").click();
+    const link = await page.getByLabel("Link to this sheet").inputValue();
+
+    const other = await visit("#/playground");
+    await editor(other, "Evidence").fill("Smokes(Mine)");
+    await other.goto("icon.svg");
+    await other.goto(link);
+    await shown(editor(other, "Model"), markup);
+    await other.reload();
+    await shown(editor(other, "Model"), markup);
+    expect(await other.locator(".outcome").innerText()).toBe("Press Run, or Ctrl+Enter.");
+    await editor(other, "Model").press("Control+Enter");
+    expect(await answer(other, markup)).toContain("0.731");
+    await radio(other, "Network").check();
+    await shown(other.locator(".cliques"), markup);
+    expect(await other.locator("#injected").count()).toBe(0);
+
+    await other.goto(link.slice(0, -12));
+    await shown(other.getByRole("alert"), "This link is damaged");
+    await button(other, "Friends and smokers").click();
+    await shown(editor(other, "Evidence"), "Smokes(Mine)");
+  });
+
+  test("errors are underlined; a huge model, a wrong file and a crash are explained and lose no edits", async () => {
+    const page = await visit("#/playground");
+    await button(page, "Blank").click();
+    await write(page, "Smokes(person)\n1 Smoks(x)", "Smokes");
+    expect(await page.locator(".cm-lintRange-error").innerText()).toContain("Smoks");
+    await shown(page.locator(".remarks"), /Line 2.*did you mean `Smokes`/);
+
+    await write(page, "t = {1, ..., 3000}\nF(t, t)\n1 F(x, y) ^ F(y, z) => F(x, z)", "F");
+    await button(page, "Run").click();
+    await shown(page.getByRole("alert"), "too large for the browser");
+    await page
+      .getByLabel("Open…")
+      .first()
+      .setInputFiles(file("photo.png", [0x89, 0xff, 0xfe]));
+    await shown(page.getByRole("alert"), "photo.png is not UTF-8");
+    await shown(editor(page, "Model"), "3000");
+
+    await write(page, "t = {1, ..., 3000}\nF(t)\n1 F(x) => F(x + 1)", "F");
+    await button(page, "Run").click();
+    await radio(page, "Network").check();
+    await shown(page.locator(".view"), "30 of 3,000 nodes");
+    await page.getByLabel("Centre").fill("F(2000)");
+    await page.getByLabel("Centre").press("Enter");
+    await shown(page.locator(".cliques"), "F(2001)");
+
+    await crashWorkers(page);
+    await radio(page, "Answers").check();
+    await shown(page.getByRole("alert"), "stopped unexpectedly");
+    await button(page, "Try again").click();
+    await shown(page.locator(".view"), "The likeliest 100 of 3,000");
+    await page.reload();
+    await shown(editor(page, "Model"), "F(x + 1)");
+  });
+});
