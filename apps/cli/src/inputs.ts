@@ -7,6 +7,7 @@ import {
   DIALECTS,
   type Diagnostic,
   type Dialect,
+  dialectNamed,
   type Formula,
   formatDiagnostic,
   type Model,
@@ -17,7 +18,7 @@ import {
 } from "@markov-logic/logic-core";
 import { includeFromDisk, readDatabase, readDatabases, readModel, readText } from "@markov-logic/logic-core/node";
 import { decodeModel, isCompactModel } from "@markov-logic/mln";
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { list } from "./shell/arguments.js";
 import { usableMemory } from "./shell/memory.js";
 import type { Session } from "./shell/session.js";
@@ -46,6 +47,12 @@ export interface LoadedProblem extends Pick<ProblemFlags, "open" | "closed" | "l
   readonly memory: number;
 }
 
+function dialectOption(name: string): Dialect {
+  const dialect = dialectNamed(name);
+  if (dialect === undefined) throw new InvalidArgumentError(`It must be one of ${Object.keys(DIALECTS).join(", ")}.`);
+  return dialect;
+}
+
 /** Declares `-i` and `--dialect`. */
 export function defineModelFlags(command: Command): Command {
   return command
@@ -54,9 +61,9 @@ export function defineModelFlags(command: Command): Command {
       "the model: .mln text (several files with commas), a compact model, or PROJECT.pracmln[:NAME]",
     )
     .addOption(
-      new Option("--dialect <name>", "give the model the meaning it has in another tool").choices(
-        Object.keys(DIALECTS),
-      ),
+      new Option("--dialect <name>", "give the model the meaning it has in another tool")
+        .choices(Object.keys(DIALECTS))
+        .argParser(dialectOption),
     );
 }
 

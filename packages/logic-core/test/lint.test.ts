@@ -21,6 +21,7 @@ test.each([
     /^5 the variable `frend` is used once; did you mean `friend`/,
   ],
   ["Drinks(persn)", /^5 type `persn` is used only once; did you mean `person`/],
+  ["person mother(person)\nSmokes(mother(Anna)).", /^5 no fact .* gives `mother` a value/],
   ["Owns(person, car)", /^5 type `car` is used only once/],
   ["Follows(user1, user2)\nNew(user1)", /^5 `user1` and `user2` are different types/],
   ["1 Friends(x, y) => Friends(y, x)", /^5 this rule has no open predicate/],

@@ -3,7 +3,7 @@
 import type { Database } from "../database/database.js";
 import type { Diagnostic } from "../errors.js";
 import type { Model } from "../model.js";
-import { doubtfulPredicates, doubtfulTypes } from "./declarations.js";
+import { doubtfulPredicates, doubtfulTypes, valuelessFunctions } from "./declarations.js";
 import { doubtfulNames, variablesInFacts } from "./names.js";
 import { idleRules, overreachingQuantifiers, pushedPremises } from "./rules.js";
 import { knownConstants } from "./subject.js";
@@ -26,6 +26,7 @@ export function lintModel(model: Model, { evidence, open }: LintOptions = {}): W
   const checks = {
     type: doubtfulTypes,
     predicate: doubtfulPredicates,
+    function: valuelessFunctions,
     name: doubtfulNames,
     fact: variablesInFacts,
     "no-open-predicate": idleRules,
