@@ -238,3 +238,9 @@ test("a violation names the formula and a binding, and can be counted instead", 
   expect(() => fitPseudoLikelihood(model, worlds)).toThrow(/:4.*P\(x\) => Q\(x\).*x = B/);
   expect(fitPseudoLikelihood(model, worlds, { skipViolations: true }).violations).toBe(1);
 });
+
+test("a key with no value is not predicted, and a note counts it", () => {
+  const model = parseModel("Word(i, w)\nTag(i, t!)\nTag(i, +t)");
+  const world = parseDatabase("Tag(1, N)\nTag(2, V)\nWord(3, B)", model);
+  expect(fitPseudoLikelihood(model, [world]).notes).toEqual([expect.stringMatching(/no value.*: 1$/)]);
+});

@@ -8,6 +8,7 @@ import { type Penalty, PenaltyTerms } from "./penalty.js";
 /** Returns the loss at `weights` and adds its gradient to `gradient`, which arrives zeroed. */
 export type Loss = (weights: Float64Array, gradient: Float64Array) => number;
 
+/** The penalty, the preconditioner and when to stop. */
 export interface MinimizeOptions extends Penalty, RunOptions {
   /** The diagonal of the loss's Hessian, roughly, as a preconditioner. A function is asked again every few steps. */
   readonly curvature?: ArrayLike<number> | ((weights: Float64Array) => ArrayLike<number>);
@@ -21,6 +22,7 @@ export interface MinimizeOptions extends Penalty, RunOptions {
   readonly phase?: string;
 }
 
+/** The best point found. */
 export interface Minimum {
   readonly weights: Float64Array;
   /** The loss plus the penalty. */

@@ -36,6 +36,7 @@ export interface Product {
   readonly directed: boolean;
 }
 
+/** What to count, and by what to group it. */
 export interface CounterOptions {
   /** The variables to count over. */
   readonly variables: readonly string[];

@@ -8,6 +8,7 @@ const MAX_STEPS = 40;
 /** The loss left to gain, in nats, at which a fit ends. */
 const TOLERANCE = 2e-3;
 
+/** The end of a fit, with the last Hessian that it used. */
 export interface NewtonFit {
   /** The loss plus the prior's penalty. */
   readonly value: number;

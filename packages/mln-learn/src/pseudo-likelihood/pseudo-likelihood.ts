@@ -16,6 +16,7 @@ import { type RowOptions, Rows, targetsOf } from "./rows.js";
 const DEVIATION = 3;
 const NEWTON_WORK = 3e7;
 
+/** What to predict, and under which prior. */
 export interface PseudoLikelihoodOptions extends RunOptions {
   /** The predicates to predict. Default: all. */
   readonly query?: readonly string[];
@@ -35,6 +36,7 @@ export interface PseudoLikelihoodOptions extends RunOptions {
   readonly iterations?: number;
 }
 
+/** A fitted model, and how it was reached. */
 export interface PseudoLikelihoodFit {
   readonly model: Model;
   /** The negative pseudo-log-likelihood plus the prior's penalty. */
@@ -46,6 +48,7 @@ export interface PseudoLikelihoodFit {
   readonly notes: string[];
 }
 
+/** How well a model predicts each variable of a world from the others. */
 export interface PseudoLogLikelihood {
   /** The sum over predicates of their means: the weighted pseudo-log-likelihood. */
   readonly sumOfMeans: number;
@@ -60,6 +63,7 @@ interface Counted {
   /** The number of known variables, by target. */
   readonly known: Float64Array;
   readonly violations: number;
+  readonly unlabelled: number;
   readonly sampled: ReadonlySet<string>;
   readonly complete: boolean;
 }
@@ -73,7 +77,7 @@ function countWorlds(model: Model, worlds: Iterable<Database>, options: RowOptio
     const world = new IndexedWorld(model, symbols);
     return { world, counter: new ModelCounter(model, world, options.skipViolations) };
   };
-  let [violations, done, complete] = [0, 0, true];
+  let [violations, unlabelled, done, complete] = [0, 0, 0, true];
   for (const database of worlds) {
     complete = !options.signal?.aborted;
     if (!complete) break;
@@ -92,11 +96,17 @@ function countWorlds(model: Model, worlds: Iterable<Database>, options: RowOptio
       if (falseWeight > 1) sampled.add(rows.targets[target].declaration.name);
     }
     violations += rows.violations;
+    unlabelled += rows.unlabelled;
     done++;
   }
   const { counter } = state ?? start(new Symbols());
   violations += counter.violations;
-  return { matrix: builder.build(), parameters: counter.parameters, known, violations, sampled, complete };
+  return { matrix: builder.build(), parameters: counter.parameters, known, violations, unlabelled, sampled, complete };
+}
+
+/** Says how many `!` variables the data gave no value, if any. */
+export function unlabelledNotes(count: number): string[] {
+  return count > 0 ? [`keys of a \`!\` predicate with no value in the training data, taken as unknown: ${count}`] : [];
 }
 
 /** Weights under which every predicate counts equally, scaled to leave the number of variables as it is. */
@@ -155,7 +165,7 @@ export function fitPseudoLikelihood(
   options: PseudoLikelihoodOptions = {},
 ): PseudoLikelihoodFit {
   const counted = countWorlds(model, worlds, options);
-  const { parameters, violations, sampled, complete } = counted;
+  const { parameters, violations, unlabelled, sampled, complete } = counted;
   const minimum = fitCounted(model, counted, options);
   return {
     model: parameters.toModel(minimum.weights),
@@ -164,7 +174,10 @@ export function fitPseudoLikelihood(
     converged: complete && minimum.converged,
     parameters: parameters.rule.length,
     violations,
-    notes: [...sampled].map((name) => `\`${name}\` has millions of false atoms, so a weighted sample stands for them`),
+    notes: [
+      ...[...sampled].map((name) => `\`${name}\` has millions of false atoms, so a weighted sample stands for them`),
+      ...unlabelledNotes(unlabelled),
+    ],
   };
 }
 

@@ -48,11 +48,12 @@ export interface Block {
   readonly falseWeight: number;
 }
 
+/** Which variables get a row. */
 export interface RowOptions {
   /** The predicted predicates. Default: all. */
   readonly query?: readonly string[];
   readonly listedOnly?: boolean;
-  /** Leave out a variable with two true values, or none where it needs one, instead of refusing the data. */
+  /** Leave out a variable with two true values, instead of refusing the data. */
   readonly skipViolations?: boolean;
   /** The most rows for one predicate in one world before sampling sets in. */
   readonly maxRows?: number;
@@ -75,8 +76,10 @@ export class Rows {
   readonly forbidden: Uint8Array;
   /** The number of known variables of each target, those with no choice included. */
   readonly known: Float64Array;
-  /** The number of categorical variables left out for having two values, or none. */
+  /** The number of categorical variables left out for having two values. */
   violations = 0;
+  /** The number of `!` variables left out for having no value. */
+  unlabelled = 0;
   /** Scratch space for one column at a time. */
   readonly builder: ColumnBuilder;
   /** By target. */
@@ -203,7 +206,7 @@ export class Rows {
       const row = firstRow + i;
       const last = firstSlot + (i + 1) * width - 1;
       if (hasNone) forbidden[last] = 0;
-      // Under `!`, a key with no value is unlabelled.
+      if (labels.length > 0 && observed[row] === FALSE && !hasNone) this.unlabelled++;
       if (labels.length > 0 && observed[row] === FALSE) observed[row] = hasNone ? last : SKIPPED;
       if (observed[row] !== SKIPPED) this.known[block.target] += weight[row];
     }

@@ -30,6 +30,7 @@ export interface Context {
   readonly types: ReadonlyMap<string, string>;
 }
 
+/** What a circuit takes as true or false without looking inside. */
 export type Leaf =
   | { readonly kind: "atom"; readonly predicate: string; readonly args: readonly Operand[] }
   | { readonly kind: "comparison"; readonly condition: Condition }

@@ -55,6 +55,7 @@ function variableNames(types: readonly string[]): string[] {
   });
 }
 
+/** The implication that a clause stands for. */
 export function formulaOf(clause: Clause, symbols: Symbols): Formula {
   const conjunction = clause.body.language.conjunction(clause.body);
   const names = variableNames(conjunction.types);

@@ -24,6 +24,7 @@ export interface SpaceData {
   readonly heads: readonly HeadPattern[];
 }
 
+/** A conjunction to count over a frame's cells, or a rule whose whole column is wanted. */
 export type CountRequest = { readonly frame: number; readonly conjunction: Conjunction } | { readonly rule: Rule };
 
 /** A conjunction's coverage or a rule's column; neither if counting it would take too long. */

@@ -12,6 +12,7 @@ import { type Conjunction, EQUALS, type Literal } from "./literal.js";
 /** What starting a join in one more world costs, in rows. */
 const WORLD_WORK = 20;
 
+/** A conjunction's counts in all the worlds. */
 export interface Coverage {
   /** By the tuples of the frame's projection on the head variables that the conjunction uses. */
   readonly counts: Column;

@@ -21,6 +21,7 @@ export function rounded(weight: number): number {
   return Number(weight.toPrecision(5));
 }
 
+/** A learned feature as a rule, with its figures in its comment. */
 export function describeRule({ pool, theory }: Search, feature: Feature): LearnedRule {
   const { clause, weight } = written(feature.clause as Clause, rounded(feature.weight));
   const { rows, predictions } = theory;

@@ -12,6 +12,7 @@ import type { Feature, Price } from "./theory.js";
 /** A weight that the loss of another moves by more than this share is judged again only after a refit. */
 const DISTURBED = 0.3;
 
+/** The weights of some features, as a fit works on them. */
 export interface Problem {
   readonly features: readonly Feature[];
   readonly loss: LogisticLoss;

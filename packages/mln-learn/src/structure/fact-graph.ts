@@ -15,6 +15,7 @@ export interface Link {
   readonly reverse: number;
 }
 
+/** A node for each constant of each world, and an edge each way for each pair of arguments of a fact. */
 export class FactGraph {
   readonly links: Link[] = [];
   /** By node: pairs of a link and the node that it leads to. */

@@ -16,6 +16,7 @@ export interface Factor {
   readonly size: number;
 }
 
+/** A part's counts in the form that suits the head variables it uses. */
 export function factorOf(frame: Frame, part: Conjunction, { counts, circular }: Coverage): Factor {
   const { ofCell, start } = frame.projection(headVariables(part));
   const { length } = counts.slots;

@@ -27,6 +27,7 @@ export interface HeadPattern {
   readonly hasBaseRate: boolean;
 }
 
+/** A pattern laid over a frame's cells. */
 export interface Head extends HeadPattern {
   /** The slot of the atom in each cell, or -1 where it has none. */
   readonly slots: Int32Array;
@@ -79,6 +80,7 @@ export function headPatterns(rows: Rows, vocabulary: Vocabulary): HeadPattern[] 
   });
 }
 
+/** Some heads, and the cells that they share. */
 export class Frame {
   readonly types: readonly string[];
   readonly heads: readonly Head[];

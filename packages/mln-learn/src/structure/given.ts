@@ -14,6 +14,7 @@ import type { Feature } from "./theory.js";
 const MAX_FREE = 200;
 const BASE_RATE_PRECISION = 0.01;
 
+/** The given model, counted. Its first feature is the sum of all that the search does not refit. */
 export interface Given {
   readonly parameters: Parameters;
   /** By parameter. Those that have a feature take its weight in the end. */

@@ -8,12 +8,14 @@ import { type Conjunction, canonical, connectedGroups, isSensible, type Literal,
 import { additions, flips, removals, substitutions } from "./refine.js";
 import type { Vocabulary } from "./vocabulary.js";
 
+/** The largest rules to consider. */
 export interface Limits {
   /** In a rule, its head included. */
   readonly maxLength: number;
   readonly maxVariables: number;
 }
 
+/** A connected conjunction, with its description length. */
 export interface Part extends Conjunction {
   readonly id: number;
   readonly cost: number;
@@ -23,6 +25,7 @@ export interface Part extends Conjunction {
   specialisations?: Part[][];
 }
 
+/** A conjunction of parts, with what the search knows of it. */
 export interface Body {
   readonly language: Language;
   /** By ascending id. */
@@ -37,6 +40,7 @@ export interface Body {
   expanded: boolean;
 }
 
+/** Makes and interns the bodies of one frame. */
 export class Language {
   readonly empty: Body;
   readonly parts = new Map<string, Part>();

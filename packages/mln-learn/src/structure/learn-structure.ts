@@ -3,6 +3,7 @@
 import { Random } from "@markov-logic/graph";
 import { type Database, InputError, type Model, type PredicateDeclaration, Truth } from "@markov-logic/logic-core";
 import { poolDomains } from "@markov-logic/mln";
+import { unlabelledNotes } from "../pseudo-likelihood/pseudo-likelihood.js";
 import { generatedPredicates, withClosedEvidence, withUnitFormulas } from "../weights/prepare-model.js";
 import { predictedLiterals } from "./clause.js";
 import type { LearnedRule } from "./describe.js";
@@ -14,6 +15,7 @@ import { vetRecursion } from "./recursion.js";
 import { resultOf } from "./result.js";
 import { setUp } from "./set-up.js";
 
+/** A learned model, and how it was reached. */
 export interface StructureResult {
   /** The given rules, a unit formula for each predicted predicate, and the learned rules, all weighted. */
   readonly model: Model;
@@ -29,7 +31,7 @@ export interface StructureResult {
 /** The budget grows with the facts: in proportion up to `AMPLE_WORK`, and past `AMPLE_FACTS` by their square root. */
 const WORK_PER_FACT = 1_000_000;
 const LEAST_WORK = 5e8;
-const AMPLE_WORK = 4.5e9;
+const AMPLE_WORK = 3e9;
 const AMPLE_FACTS = 15_000;
 const ROUNDS = 10;
 const RECURSIVE_ROUNDS = 2;
@@ -81,6 +83,7 @@ export async function learnStructure(
   }
   const notes =
     given.violations > 0 ? [`skipped ${given.violations} violations of hard formulas in the training data`] : [];
+  notes.push(...unlabelledNotes(theory.rows.unlabelled));
   if (vetted && !search.stopped && theory.misfit > LEAST_MISFIT && theory.learned.length < search.parts.maxRules) {
     const base = theory.snapshot();
     prices.pinned = new Set(theory.learned);
@@ -88,7 +91,9 @@ export async function learnStructure(
     await searchWith(allowed, RECURSIVE_ROUNDS);
     const rejected = await vetRecursion(parts, base, predicted, options);
     if (rejected > 0)
-      notes.push(`left out ${rejected} recursive rules that did not help inference with all answers hidden`);
+      notes.push(
+        `left out ${rejected} recursive rules that made inference worse, or too slow, with all answers hidden`,
+      );
   }
   return { ...resultOf(parts), converged: !search.stopped, candidates: search.pool.candidates, notes };
 }

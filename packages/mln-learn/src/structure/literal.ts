@@ -3,6 +3,7 @@
 /** A variable's number where not negative, and otherwise `~id` for the constant with that symbol id. */
 export type Argument = number;
 
+/** An atom, its negation, or an inequality. */
 export interface Literal {
   /** A predicate, or `EQUALS`. */
   readonly predicate: string;

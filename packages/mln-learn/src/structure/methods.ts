@@ -9,6 +9,7 @@ import { promise } from "./pool.js";
 import type { Hit } from "./screen.js";
 import type { Search } from "./search.js";
 
+/** What a method works with, and its budgets. */
 export interface MethodContext {
   readonly search: Search;
   readonly motifs: () => MotifFinder;
@@ -122,7 +123,7 @@ async function growPool(context: MethodContext, propose: (parent: Body) => Body[
     await pool.judge(pool.ranked(), pool.work + roundWork);
     if (round % 3 === 1) await pool.judge(findMotifs(context), pool.work + 2 * roundWork);
     await expand(search, search.starts, propose, roundWork / 2);
-    for (let step = 0; step < MAX_STEPS; step++) {
+    for (let step = 0; step < MAX_STEPS && search.work < workLimit; step++) {
       const ranked = pool.ranked();
       const open = ranked.filter((body) => !body.expanded);
       // Past the first steps, go on only while a new body leads.

@@ -3,11 +3,13 @@ import { type Model, OptionError } from "@markov-logic/logic-core";
 import { checkPredicates } from "../weights/prepare-model.js";
 import { METHODS } from "./methods.js";
 
+/** How candidates are proposed. */
 export type StructureMethod = keyof typeof METHODS;
 
 /** The names that `method` takes. */
 export const structureMethods = Object.keys(METHODS) as readonly StructureMethod[];
 
+/** What to predict, and the limits on the rules. */
 export interface StructureOptions extends RunOptions {
   /** The predicates to predict from the rest. Without it, the rules describe every predicate. */
   readonly query?: readonly string[];
@@ -31,6 +33,7 @@ export interface StructureOptions extends RunOptions {
 /** Longer rules would have too many spellings to compare. */
 const LONGEST = 8;
 
+/** Refuses an unknown method or predicate, and a limit out of range. */
 export function checkStructureOptions(model: Model, options: StructureOptions): void {
   const { method = "auto", query, predicates = [], maxLength, maxVariables, maxRules } = options;
   if (!structureMethods.includes(method)) {

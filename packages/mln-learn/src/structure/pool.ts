@@ -18,6 +18,7 @@ const BATCHES = 4;
 /** The counts kept from one round to the next. */
 const MAX_STORED = 2 ** 23;
 
+/** Counts and judges bodies, and keeps an account of the work. */
 export class Pool {
   /** The rules that passed the screen under the current model. */
   hits: Hit[] = [];

@@ -13,6 +13,7 @@ export interface Step {
   readonly gain: number;
 }
 
+/** Probabilities that follow the columns added to them. */
 export class Predictions {
   /** By slot; 0 where it is forbidden. */
   readonly probability: Float64Array;

@@ -23,6 +23,7 @@ const ENTRY_SHARE = 0.15;
 /** A negative weight rewards breaking a rule. That is harder to read, and runs away where counts are larger than in training. */
 const NEGATIVE_SURCHARGE = 1.25;
 
+/** The thresholds for a rule at each step on its way into the theory. */
 export class Prices {
   /** Multiplies every price. */
   strictness = 1;

@@ -1,6 +1,6 @@
 // Rules that predict a target from targets. Pseudo-likelihood judges them with every other answer given, and so loves
 // `Same(x, y) => Same(y, x)`, which is no help when no answer is known and takes the weight from the rules that are.
-// Each is therefore tried by real inference, with the answers hidden, and kept only if the predictions improve.
+// Each is therefore tried by real inference, with the answers hidden, and left out if the predictions get worse.
 
 import { InfeasibleError, TooLargeError } from "@markov-logic/graph";
 import { Database, InputError, type Model } from "@markov-logic/logic-core";
@@ -16,8 +16,9 @@ const MAX_TRIED = 6;
 /** The ground atoms and formulas of the worlds that one rule is tried on, and of all trials. */
 const TRIAL_SIZE = 300_000;
 const TOTAL_SIZE = 1_000_000;
-/** In nats. */
-const LEAST_IMPROVEMENT = 2;
+/** A rule that loses no more than this does no harm, and it will help as soon as some answers are evidence. */
+const HARMLESS_NATS = 2;
+const HARMLESS_SHARE = 0.02;
 const INFERENCE = { tolerance: 0.03, budget: 5e7 };
 /** How far to go towards the weights of pseudo-likelihood, which are often too strong for inference. */
 const SHARES = [1, 0.5];
@@ -45,7 +46,7 @@ function affordable(
   return [chosen, total];
 }
 
-/** Goes back to `base`, and adds those of the theory's other rules that help inference. Returns how many did not. */
+/** Goes back to `base`, and adds those of the theory's other rules that do not harm inference. Returns how many are left out. */
 export async function vetRecursion(
   parts: SetUp,
   base: Snapshot,
@@ -86,29 +87,32 @@ export async function vetRecursion(
   let best = base;
   let known: { worlds: number; score: number } | undefined;
   let spent = 0;
-  for (const [index, feature] of recursive.slice(0, MAX_TRIED).entries()) {
-    if (spent >= TOTAL_SIZE || search.stopped) break;
-    options.onProgress?.({
-      phase: "trying recursive rules",
-      done: index,
-      total: Math.min(recursive.length, MAX_TRIED),
-    });
-    restore(new Map(best).set(feature, feature.weight));
+  const tryAdding = async (added: readonly Feature[], shares: readonly number[]): Promise<boolean> => {
+    restore(new Map([...best, ...added.map((feature) => [feature, feature.weight] as const)]));
     theory.fit(() => -Infinity);
     const fitted = theory.snapshot();
     const [worlds, size] = affordable(restore(fitted), theory.rows.databases, query, listedOnly);
-    if (worlds.length === 0) continue;
+    if (worlds.length === 0) return false;
     if (known?.worlds !== worlds.length) known = { worlds: worlds.length, score: await score(best, worlds) };
-    for (const share of SHARES) {
-      const trial = new Map(
-        [...fitted].map(([other, weight]) => [other, share * weight + (1 - share) * (best.get(other) ?? 0)]),
-      );
+    for (const share of shares) {
+      const between = ([feature, weight]: [Feature, number]): [Feature, number] => [
+        feature,
+        share * weight + (1 - share) * (best.get(feature) ?? 0),
+      ];
+      const trial = new Map([...fitted].map(between));
       const result = await score(trial, worlds);
       spent += size;
-      if (search.stopped || !(result > known.score + LEAST_IMPROVEMENT)) continue;
-      [best, known] = [trial, { worlds: worlds.length, score: result }];
-      break;
+      if (search.stopped || !(result > known.score * (1 + HARMLESS_SHARE) - HARMLESS_NATS)) continue;
+      [best, known] = [trial, { worlds: worlds.length, score: Math.max(result, known.score) }];
+      return true;
     }
+    return false;
+  };
+
+  options.onProgress?.({ phase: "trying recursive rules" });
+  const allPass = recursive.length > 1 && (await tryAdding(recursive, [1]));
+  for (const feature of allPass ? [] : recursive.slice(0, MAX_TRIED)) {
+    if (spent < TOTAL_SIZE && !search.stopped) await tryAdding([feature], SHARES);
   }
   restore(best);
   return recursive.length - (best.size - base.size);

@@ -40,6 +40,7 @@ function estimateGain(gradient: number, variance: number, skew: number, precisio
   return gradient * weight - (curvature * (bounded - rate * weight)) / (rate * rate);
 }
 
+/** Estimates gains over one frame. */
 export class Screen {
   private readonly product: Product;
   private readonly moments: Float32Array;

@@ -33,6 +33,7 @@ const MAX_REWRITES = 80;
 /** A hit, and whether its body makes its head more likely. */
 type Choice = Hit & { readonly raises: boolean };
 
+/** What a search is made of. `precision` is that of the prior on a rule whose count is 1. */
 export interface SearchParts extends RunOptions {
   readonly space: Space;
   readonly theory: Theory;
@@ -44,6 +45,7 @@ export interface SearchParts extends RunOptions {
   readonly quantifiers: boolean;
 }
 
+/** Moves rules from the pool into the theory. */
 export class Search {
   readonly theory: Theory;
   readonly pool: Pool;

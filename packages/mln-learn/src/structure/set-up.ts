@@ -25,6 +25,7 @@ const MAX_ROWS = 100_000;
 const MIN_ROWS = 12_000;
 const MIN_WORLD_ROWS = 2000;
 
+/** A search that is ready to run. */
 export interface SetUp {
   readonly search: Search;
   readonly given: Given;

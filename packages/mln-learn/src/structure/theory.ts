@@ -9,6 +9,7 @@ import type { Clause } from "./clause.js";
 import { eliminate, type Problem } from "./elimination.js";
 import { Predictions } from "./predictions.js";
 
+/** One weight, with its column. */
 export interface Feature {
   readonly column: Column;
   weight: number;
@@ -28,6 +29,7 @@ export type Price = (feature: Feature) => number;
 /** The work, in entries of a Hessian, that one fit may spend on trying the theory without a feature. */
 const TRIAL_WORK = 1e7;
 
+/** Features fitted together to some rows. */
 export class Theory {
   features: Feature[] = [];
   readonly predictions: Predictions;

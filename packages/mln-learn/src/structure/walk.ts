@@ -20,6 +20,7 @@ export interface Path {
   readonly falses: number;
 }
 
+/** Collects the paths of up to `depth` links. */
 export class Walk {
   /** The nodes visited and the paths finished so far. */
   work = 0;

@@ -17,6 +17,7 @@ export interface Keys {
   readonly count: number;
 }
 
+/** The labelled variables of some worlds, in order. */
 export interface Examples {
   /** World `w` has the examples from `worldStart[w]` up to `worldStart[w + 1]`. */
   readonly worldStart: Int32Array;

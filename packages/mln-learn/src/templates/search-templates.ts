@@ -11,6 +11,7 @@ import { readExamples } from "./examples.js";
 import { forecast, templateGain } from "./forecast.js";
 import { keysOf, templateJob } from "./template-job.js";
 
+/** What to predict, and from which templates. */
 export interface TemplateOptions extends RunOptions {
   /** The one predicate to predict. */
   readonly query: readonly string[];
@@ -23,6 +24,7 @@ export interface TemplateOptions extends RunOptions {
   readonly executor?: Executor;
 }
 
+/** The templates chosen. */
 export interface TemplateResult {
   /** The given rules and the chosen ones, which have no weights yet. */
   readonly model: Model;

@@ -7,6 +7,7 @@ import { type Forecast, templateGain } from "./forecast.js";
 /** The numbers that one worker keeps of the conjunctions it has built. */
 const MAX_KEPT = 2 ** 24;
 
+/** Candidates to score against one forecast. */
 export interface TemplateBatch {
   readonly forecast: Forecast;
   /** Each is a conjunction of templates, by their indices in `Examples.templates`. */

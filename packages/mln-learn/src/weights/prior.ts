@@ -21,9 +21,13 @@ const BASE_RATE_DEVIATION = 100;
 /** A generative model has every predicate to explain with each weight, and needs less restraint. */
 const DEVIATION = { discriminative: 1, generative: 3 };
 
+/** Weighting by predicate counts a small predicate's atoms many times over, so even its base rate needs restraint. */
+const PER_PREDICATE_DEVIATION = 2;
+
 /** The user's prior, or else the default, which spares the rules that state a base rate. */
 export function priorOf(model: Model, options: LearnOptions): Prior {
-  const { priorDeviation, l1 = 0, priorMeans = false } = options;
+  const { l1 = 0, priorMeans = false } = options;
+  const priorDeviation = options.priorDeviation ?? (options.perPredicate ? PER_PREDICATE_DEVIATION : undefined);
   const deviation = options.query ? DEVIATION.discriminative : DEVIATION.generative;
   const isBaseRate = model.rules.map((rule) => statesBaseRate(rule, model));
   return {
