@@ -6,8 +6,8 @@
 
 import type { FactorGraph } from "./factor-graph.js";
 
-export const PAIR = 0;
-export const TRIPLE = 1;
+const PAIR = 0;
+const TRIPLE = 1;
 export const FLAT = 2;
 export const NESTED = 3;
 

@@ -35,11 +35,6 @@ export class Random {
     return this.generator.getState();
   }
 
-  /** An independent stream, seeded from this one. */
-  fork(): Random {
-    return Random.seeded(this.generator.next(), this.generator.next());
-  }
-
   /** Uniform on 2³² points strictly between 0 and 1, so its logarithm is finite. */
   float(): number {
     return (this.generator.next() + 0.5) / TWO_TO_32 + 0.5;
