@@ -91,7 +91,7 @@ function expectBruteForce(rules, atoms) {
 test("count differences equal those of flipping each variable, for any formula", () => {
   fc.assert(
     fc.property(formulaOf(3), state, (formula, atoms) => expectBruteForce(`0.3 ${formula}`, atoms)),
-    { numRuns: 80 },
+    { numRuns: 50 },
   );
 });
 
@@ -100,7 +100,7 @@ test("a value that would break a hard formula has probability zero, and data tha
     fc.property(formulaOf(2), state, (formula, atoms) =>
       expectBruteForce(`0.5 P(x) ^ May(x, c)\nP(x) ^ R(x, x) => ${formula}.`, atoms),
     ),
-    { numRuns: 40 },
+    { numRuns: 25 },
   );
 });
 

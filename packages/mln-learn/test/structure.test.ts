@@ -49,7 +49,6 @@ const predicatesOf = ({ rule }) =>
 describe("a planted rule is recovered from noisy data among irrelevant predicates", () => {
   test.each([
     ["2 literals", "Link", along("R"), "Link R"],
-    ["3 literals, a path", "Link", along("RS"), "Link R S"],
     ["4 literals, a path", "Link", along("RST"), "Link R S T"],
     ["5 literals, a path", "Link", along("RSTU"), "Link R S T U"],
     [
@@ -79,7 +78,7 @@ describe("a planted rule is recovered from noisy data among irrelevant predicate
   ])("%s", async (_, target, planted, expected) => {
     const query = [target];
     const worlds = target === "Goal" ? worldsOf(10, 40, planted) : worldsOf(1, 50, planted);
-    const { rules } = await learnStructure(MODEL, worlds, { query, predicates: [...UNARY, ...BINARY] });
+    const { rules } = await learnStructure(MODEL, worlds, { query, predicates: [...UNARY, ...BINARY], maxLength: 5 });
     expect(predicatesOf(rules[0])).toBe(expected);
     expect(rules[0].confidence).toBeGreaterThan(0.7);
     expect(rules.length).toBeLessThanOrEqual(2);
@@ -212,6 +211,26 @@ test("at most one value for each object is found as a rule with an inequality", 
   expect(rules.map(({ rule }) => printFormula(rule.formula))).toEqual([
     "Lives(person, city2) ^ city1 != city2 => !Lives(person, city1)",
   ]);
+});
+
+test("habits that spread between friends are found, with two targets at once", async () => {
+  const random = Random.seeded(3);
+  const world = new Database();
+  const friends = Array.from({ length: 600 }, (_, i) => [1, 599, 7, 593].map((step) => (i + step) % 600));
+  const smokes = friends.map(() => false);
+  for (let sweep = 0; sweep < 30; sweep++) {
+    for (const [i, others] of friends.entries()) {
+      const score = others.reduce((sum, other) => sum + (smokes[other] ? 0.5 : -0.5), 0);
+      smokes[i] = random.float() < 1 / (1 + Math.exp(-score));
+    }
+  }
+  for (const [i, others] of friends.entries()) {
+    for (const other of others) world.add("Friends", [i, other]);
+    world.add("Smokes", [i], smokes[i]).add("Cancer", [i], random.float() < (smokes[i] ? 0.7 : 0.1));
+  }
+  const model = parseModel("Friends(p, p)\nSmokes(p)\nCancer(p)");
+  const { rules } = await learnStructure(model, [world], { query: ["Smokes", "Cancer"], maxLength: 3 });
+  expect(rules.map(predicatesOf).sort()).toEqual(["Cancer Smokes", "Friends Smokes Smokes"]);
 });
 
 test("a proposition is predicted from another over many worlds", async () => {

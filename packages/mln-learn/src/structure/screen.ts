@@ -7,7 +7,7 @@ import { predictedLiterals } from "./clause.js";
 import { type Factor, maskOf, Product } from "./factor.js";
 import type { Frame } from "./frame.js";
 import type { Body } from "./language.js";
-import { EQUALS, type Literal } from "./literal.js";
+import { EQUALS } from "./literal.js";
 import type { Predictions } from "./predictions.js";
 
 /** A body that predicts a head, by its count or, where `exists`, by whether it holds at all. */
@@ -173,17 +173,19 @@ export class Screen {
     return rows.builder.take();
   }
 
+  /** Whether a body reads the head's own variable, or counts a group of peers that the head bars. */
   private isBarred({ parts }: Body, head: number): boolean {
     const { literal, keys, barred } = this.frame.heads[head];
-    const isPeer = ({ predicate, args }: Literal): boolean => {
-      if (predicate !== literal.predicate) return false;
-      const differing = [...args.keys()].filter((position) => args[position] !== literal.args[position]);
-      return (
-        differing.every((position) => !keys.includes(position)) ||
-        (differing.length === 1 && barred.includes(differing[0]))
-      );
-    };
-    return parts.some(({ literals }) => literals.some(isPeer));
+    return parts.some(({ literals }) =>
+      literals.some(({ predicate, args }) => {
+        if (predicate !== literal.predicate) return false;
+        const differing = [...args.keys()].filter((position) => args[position] !== literal.args[position]);
+        if (differing.every((position) => !keys.includes(position))) return true;
+        if (differing.length > 1 || !barred.includes(differing[0])) return false;
+        // Peers that a link picks out, such as friends, are not the whole group.
+        return !literals.some((link) => !link.negated && link.args.includes(literal.args[differing[0]]));
+      }),
+    );
   }
 
   /** Where the head has a base rate, that is free to move too, and so gains on the cells that the body leaves out. */
