@@ -6,7 +6,7 @@ import { formatDiagnostic, type Join, type Location } from "@markov-logic/logic-
 
 /** What the network and a solver on it take between them, in bytes. */
 export const BYTES = { slot: 48, feature: 72, input: 20, term: 32 } as const;
-export const DEFAULT_MEMORY = 3 * 2 ** 30;
+const DEFAULT_MEMORY = 3 * 2 ** 30;
 /** Groundings of one formula. Even if they all merge, more would take many minutes. */
 const MAX_GROUNDINGS = 2e9;
 /** The same for the bindings that a join tries on the way to them. */

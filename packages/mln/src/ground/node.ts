@@ -36,7 +36,7 @@ export type Node =
   | { readonly kind: "constant"; readonly value: boolean }
   | { readonly kind: "and" | "or" | "iff"; readonly operands: readonly Node[] };
 
-export function constantNode(value: boolean): Node {
+function constantNode(value: boolean): Node {
   return { kind: "constant", value };
 }
 

@@ -6,7 +6,7 @@ import { leaves } from "./node.js";
 import type { PredicateAtoms } from "./predicate-atoms.js";
 
 /** One place where a branch reads a predicate. */
-export class Trigger {
+class Trigger {
   readonly join: Join;
   /** The registers that an atom's key sets. One under a quantifier is left free. */
   readonly bound: readonly number[];
