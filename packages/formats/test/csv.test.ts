@@ -23,6 +23,7 @@ describe("reading CSV", () => {
     ["a padded title", `Customers,,\n${CLEAN}`],
     ["export details", `Exported,2024-05-01,\nBy,Sales,\n,,\n${CLEAN}`],
     ["blank rows", `${CLEAN.replace("\nr2", "\n\n  \nr2")},,\n,,\n`],
+    ["a row of dashes for units", CLEAN.replace("\nr1", "\n,-,-\nr1")],
     ["a trailing separator", CLEAN.replaceAll("\n", ",\n")],
     ["a mark for the missing value", CLEAN.replace("r3,", "r3,N/A")],
     ["unnamed row names", CLEAN.replace("id", "")],

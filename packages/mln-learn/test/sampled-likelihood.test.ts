@@ -154,6 +154,30 @@ describe("where the likeliest weights freeze the chains", () => {
     expect(scores.predicates[0].aucRoc).toBeGreaterThan(0.85);
   });
 
+  it("keeps at full strength the formulas that only tie leaves to a hub", async () => {
+    const stars = parseModel(`*Hint(hub)\n*Of(leaf, hub)\n*Next(leaf, leaf)\nH(hub)\nL(leaf)
+Hint(h) => H(h)\nOf(l, h) ^ H(h) => L(l)\nOf(l, h) ^ L(l) => H(h)\nNext(l, m) ^ L(l) => L(m)`);
+    const [train, test] = [1, 2].map((seed) => {
+      const random = Random.seeded(seed);
+      const world = new Database();
+      for (let hub = 0; hub < 30; hub++) {
+        const truth = hub % 2 === 0;
+        world.add("H", [hub], truth).add("Hint", [hub], truth !== (hub % 15 === 0));
+        for (let leaf = 30 * hub; leaf < 30 * (hub + 1); leaf++) {
+          world.add("Of", [leaf, hub]).add("L", [leaf], truth !== random.float() < 0.03);
+          world.add("Next", [leaf, random.below(900)]);
+        }
+      }
+      return world;
+    });
+    const query = ["L", "H"];
+    const result = await learn(stars, [train], { query });
+    expect(result.notes.join()).toMatch(/close loops/);
+    const [leaves] = (await evaluate(result.model, [test], { query, inference: { method: "bp" } })).predicates;
+    // The base rate alone scores -0.69.
+    expect(leaves.cll).toBeGreaterThan(-0.5);
+  });
+
   it("does not claim convergence when likelihood is demanded", async () => {
     const result = await learn(model, [records(1)], { query: ["Same"], method: "likelihood", iterations: 3 });
     expect(result.converged).toBe(false);

@@ -60,8 +60,9 @@ describe("a classifier without links", () => {
 
   it("matches columns by name, ignores the target, and gives an unseen value no weight", async () => {
     const classifier = await fitClassifier(WEATHER, { target: "play" });
-    const { rows } = await classifier.predict("PLAY;extra;Sky;Day\nno;1;sun;A\nyes;2;rain;B\n;3;fog;C\n;4;;D\n");
+    const { rows, notes } = await classifier.predict("PLAY;extra;Sky;Day\nno;1;sun;A\nyes;2;rain;B\n;3;fog;C\n;4;;D\n");
     expect(rows.map(({ id, label }) => id + label)).toEqual(["Ayes", "Bno", "Cyes", "Dyes"]);
+    expect(notes.join()).toMatch(/"sky" .* such as "fog"/);
     expect(rows[2].probabilities).toEqual(rows[3].probabilities);
     await expect(classifier.predict("day,skies\nA,sun\n")).rejects.toThrow(/no column "sky"/);
   });

@@ -54,6 +54,7 @@ export async function run(session: Session, flags: Flags): Promise<number> {
   const classifier = await fitClassifier(train, options);
   describe(session, classifier);
   const classification = table && (await classifier.predict(table, session.run));
+  for (const note of classification?.notes ?? []) session.note(`note: ${note}`);
   if (classification) await session.write(flags.result, format(classification, classifier, session.json));
   if (flags.output !== undefined) await session.write(flags.output, printModel(classifier.model));
 

@@ -52,7 +52,8 @@ export function parseCsv(source: string, { file, separator }: CsvOptions = {}): 
 
   const first = findHeader(all);
   const header = all[first];
-  const body = all.slice(first + 1);
+  // A row of units under the header has a dash for each column that has none.
+  const body = all.slice(first + 1).filter(({ cells }) => cells.some((cell) => cell !== "" && cell !== "-"));
   const kept = namedColumns(header, body, file);
   const rows = body.map(({ cells }) => kept.map((column) => cells[column]));
   refuseTotals(body, file);

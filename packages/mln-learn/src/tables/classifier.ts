@@ -1,6 +1,14 @@
 // Fit on one table and predict another.
 
-import { addEntities, columnIndex, entityNames, parseCsv, requireColumn, type Table } from "@markov-logic/formats";
+import {
+  addEntities,
+  columnIndex,
+  type EntitySchema,
+  entityNames,
+  parseCsv,
+  requireColumn,
+  type Table,
+} from "@markov-logic/formats";
 import type { Executor, RunOptions } from "@markov-logic/graph";
 import { constantFor, Database, InputError, type Model, OptionError } from "@markov-logic/logic-core";
 import { infer } from "@markov-logic/mln";
@@ -36,6 +44,8 @@ export interface Classification {
   readonly rows: readonly Prediction[];
   /** False when learning or sampling ended before its stated accuracy. */
   readonly converged: boolean;
+  /** Names the columns with values that training never met, which count as empty. */
+  readonly notes: readonly string[];
 }
 
 /** A fitted classifier. */
@@ -141,7 +151,26 @@ export async function fitTableModel(
       label: classes[probabilities.indexOf(Math.max(...probabilities))],
       probabilities,
     }));
-    return { classes, rows, converged: learned.converged && result.converged };
+    return {
+      classes,
+      rows,
+      converged: learned.converged && result.converged,
+      notes: unseenValues(schema, train, table),
+    };
   };
   return { classes, schema, targetColumn, model: learned.model, notes: learned.notes, predict };
+}
+
+function unseenValues({ attributes }: EntitySchema, train: Table, table: Table): string[] {
+  return attributes.flatMap(({ kind, column }) => {
+    if (kind !== "categorical") return [];
+    const [seen, asked] = [train, table].map((source) => {
+      const position = requireColumn(source, column);
+      return source.rows.map((row) => row[position]).filter(Boolean);
+    });
+    const known = new Set(seen);
+    const unseen = asked.filter((value) => !known.has(value));
+    if (unseen.length === 0) return [];
+    return [`"${column}" has a value that training never met, such as "${unseen[0]}", in ${unseen.length} of the rows`];
+  });
 }

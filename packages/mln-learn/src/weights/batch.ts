@@ -16,7 +16,7 @@ import type { WeightPool } from "./weight-pool.js";
 /** Every step solves every component again, so the more data there are, the fewer cells each component may take. */
 const CELLS = { inAll: 2 ** 27, fewest: 2 ** 16, most: 2 ** 22 };
 /** A large graph with this many neighbours' worth of features for each variable is not worth planning for. */
-const DENSE = { features: 20_000, neighbours: 20 };
+const DENSE = { features: 20_000, neighbours: 4 };
 
 /** The steps that batch learners are made of. Each starts from the pool's weights and leaves its result there. */
 export class Batch {

@@ -22,6 +22,8 @@ import { addTable, projection, type Table, tableSize } from "./tables.js";
 const MAX_ENTRIES = 16;
 /** A variable with this many features is a hub. */
 const HUB = 48;
+/** A few features this heavy on one variable keep a chain from moving it. */
+const TIGHT = 2;
 const MAX_PASSES = 12;
 
 /** Whether a fair share of all pairs of variables might share a feature. */
@@ -135,14 +137,19 @@ class Elimination {
     return found.length > 1 ? found.sort((a, b) => a - b) : found;
   }
 
-  /** Three neighbours leave a dearer feature behind. That pays if many will share it, or if one of them goes next. */
+  /**
+   * Three neighbours leave a dearer feature behind. That pays if many will share it, if one of them goes next, or if the
+   * variable would hold a neighbour still.
+   */
   private isWorthwhile(variable: number, around: readonly number[]): boolean {
     if (around.length <= 1) return true;
     if (tableSize(this.graph, around) > MAX_ENTRIES) return false;
     const isHub = (other: number): boolean => this.features.start[other + 1] - this.features.start[other] >= HUB;
     const isTwin = (other: number): boolean =>
       this.neighbours(other)?.every((next) => next === variable || around.includes(next)) ?? false;
-    return around.length === 2 || around.every(isHub) || around.some(isTwin);
+    const own = this.features.items.subarray(this.features.start[variable], this.features.start[variable + 1]);
+    const isTight = (feature: number): boolean => Math.abs(this.weights.features[feature]) >= TIGHT;
+    return around.length === 2 || around.every(isHub) || own.some(isTight) || around.some(isTwin);
   }
 
   private sumOut(variable: number, around: readonly number[]): void {
