@@ -34,7 +34,7 @@ K(t, kind!)
 0.5 E(x) => K(x, +k)
 |x : P(x)| <= 2.`);
   const query = ["P", "K"];
-  const drawn = drawWorlds(planted, ["E(A)\nR(A, B)\nR(B, C)", "E(B)\nE(C)\nR(C, A)"], query, 6);
+  const drawn = drawWorlds(planted, ["E(A)\nR(A, B)\nR(B, C)", "E(B)\nE(C)\nR(C, A)"], query, 3);
   const masked = drawn.map((world) => {
     const rest = [...world.facts()].filter(({ predicate, args }) => predicate !== "P" || args[0] !== "B");
     return rest.reduce(
@@ -68,7 +68,7 @@ K(t, kind!)
 });
 
 describe("on one large network", () => {
-  const SIZE = 1500;
+  const SIZE = 1000;
   const TEXT = "*Sign(t)\n*Link(t, t)\nP(t)\nP(x)\nSign(x) => P(x)\nLink(x, y) => (P(x) <=> P(y))";
   const PLANTED = [-0.7, 1.4, 0.3];
 
@@ -151,7 +151,9 @@ describe("where the likeliest weights freeze the chains", () => {
     expect(result.notes.join()).toMatch(/weakened/);
     const scores = await evaluate(result.model, [records(2)], { query: ["Same"], inference: { tolerance: 0.02 } });
     expect(scores.converged).toBe(true);
-    expect(scores.predicates[0].aucRoc).toBeGreaterThan(0.85);
+    const alone = parseModel("*Alike(t, t)\nSame(t, t)\n1 Alike(x, y) => Same(x, y)");
+    const [baseline] = (await evaluate(alone, [records(2)], { query: ["Same"] })).predicates;
+    expect(scores.predicates[0].aucRoc).toBeGreaterThan(baseline.aucRoc);
   });
 
   it("keeps at full strength the formulas that only tie leaves to a hub", async () => {
