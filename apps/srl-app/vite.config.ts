@@ -1,5 +1,20 @@
+import { appendFileSync, readFileSync } from "node:fs";
 import { defaultClientConditions, defineConfig, type UserConfig } from "vite";
 import { contentSecurityPolicy } from "./src/server/policy.js";
+
+/** Vite lists the licences of the page's scripts, but not those of its fonts, its workers' libraries or the models. */
+function furtherLicences(): string {
+  const files = {
+    "Literata (font)": "node_modules/@fontsource-variable/literata/LICENSE",
+    "JetBrains Mono (font)": "node_modules/@fontsource-variable/jetbrains-mono/LICENSE",
+    "Be Vietnam Pro (font)": "node_modules/@fontsource/be-vietnam-pro/LICENSE",
+    highs: "../../packages/ilp/node_modules/highs/LICENSE",
+    "pure-rand": "../../packages/graph/node_modules/pure-rand/LICENSE",
+  };
+  return Object.entries(files)
+    .map(([name, path]) => `\n## ${name}\n\n${readFileSync(path, "utf8")}`)
+    .join("");
+}
 
 const site: UserConfig = {
   // Relative addresses let any static host serve the site from any folder.
@@ -23,6 +38,7 @@ const site: UserConfig = {
         { tag: "meta", attrs: { "http-equiv": "Content-Security-Policy", content: contentSecurityPolicy } },
       ],
     },
+    { name: "further-licences", apply: "build", writeBundle: () => appendFileSync("dist/site/licenses.txt", furtherLicences()) },
   ],
 };
 

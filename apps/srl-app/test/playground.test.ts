@@ -8,8 +8,13 @@ const editor = (page, name) => page.getByRole("textbox", { name, exact: true });
 const answer = (page, atom) => shown(page.locator(".answers tr"), atom);
 const probability = async (page, atom) => Number((await answer(page, atom)).match(/[01]\.\d{3}/)[0]);
 
+async function retype(page, name, text) {
+  for (const key of ["ControlOrMeta+a", "Backspace"]) await editor(page, name).press(key);
+  if (text) await page.keyboard.insertText(text);
+}
+
 async function write(page, model, query) {
-  await editor(page, "Model").fill(model);
+  await retype(page, "Model", model);
   await editor(page, "Query").fill(query);
 }
 
@@ -26,7 +31,7 @@ describe.skipIf(noChromium)("Playground", () => {
     // Anna smokes, so her cancer has log-odds 1.5 - 0.8.
     expect(await probability(page, "Cancer(Anna)")).toBe(0.668);
     expect(`${(await downloaded(button(page, "Download"))).buffer}`).toContain("Cancer(Anna) 0.668188\n");
-    await editor(page, "Evidence").fill("");
+    await retype(page, "Evidence", "");
     await button(page, "Run").click();
     await radio(page, "Network").check();
     await shown(page.locator(".view h3"), "6 maximal cliques");
@@ -73,13 +78,13 @@ describe.skipIf(noChromium)("Playground", () => {
   test("a link carries markup as text, runs nothing and overwrites nothing", async () => {
     const page = await visit("#/playground");
     const model = `t = {"${markup}"}\nP(t)\n1 P(x)`;
-    await editor(page, "Evidence").fill("");
+    await retype(page, "Evidence", "");
     await write(page, model, "P");
     await button(page, "Share").click();
     const link = await page.getByLabel("Link to this sheet").inputValue();
 
     const other = await visit("#/playground");
-    await editor(other, "Evidence").fill("Smokes(Mine)");
+    await retype(other, "Evidence", "Smokes(Mine)");
     await other.goto("icon.svg");
     await other.goto(link);
     await shown(editor(other, "Model"), markup);
