@@ -38,7 +38,11 @@ const site: UserConfig = {
         { tag: "meta", attrs: { "http-equiv": "Content-Security-Policy", content: contentSecurityPolicy } },
       ],
     },
-    { name: "further-licences", apply: "build", writeBundle: () => appendFileSync("dist/site/licenses.txt", furtherLicences()) },
+    {
+      name: "further-licences",
+      apply: "build",
+      writeBundle: () => appendFileSync("dist/site/licenses.txt", furtherLicences()),
+    },
   ],
 };
 

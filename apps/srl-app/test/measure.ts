@@ -22,15 +22,28 @@ async function measure(name, page, action, count = 1) {
   await action();
   const wall = performance.now() - start;
   const events = JSON.parse(await browser.stopTracing()).traceEvents;
-  const tasksOn = (thread) => {
-    const ids = new Set(events.filter(({ args }) => args?.name?.startsWith?.(thread)).map(({ tid }) => tid));
-    const tasks = events.filter((event) => ids.has(event.tid) && event.name === "ThreadControllerImpl::RunTask");
-    return tasks.map(({ tdur = 0 }) => tdur / 1000);
+  const threads = (kind) => {
+    const ids = new Set(events.filter(({ args }) => args?.name?.startsWith?.(kind)).map(({ tid }) => tid));
+    return [...ids].map((id) => events.filter(({ tid, tts, tdur }) => tid === id && tts && tdur));
   };
-  const mean = (times) => Math.round(times.reduce((sum, time) => sum + time, 0) / count);
-  const main = tasksOn("CrRendererMain");
-  const longest = Math.round(Math.max(0, ...main));
-  rows[name] = { wall: mean([wall]), page: mean(main), workers: mean(tasksOn("DedicatedWorker")), "longest task": longest };
+  const most = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity);
+  // `tts` is a thread's own clock, in microseconds.
+  const spent = (tasks) =>
+    tasks.length && most(tasks.map(({ tts, tdur }) => tts + tdur)) + most(tasks.map(({ tts }) => -tts));
+  const cpu = (kind) => Math.round(threads(kind).reduce((sum, tasks) => sum + spent(tasks), 0) / 1000 / count);
+  const longest = Math.round(
+    most(
+      threads("CrRendererMain")
+        .flat()
+        .map(({ tdur }) => tdur),
+    ) / 1000,
+  );
+  rows[name] = {
+    wall: Math.round(wall / count),
+    page: cpu("CrRendererMain"),
+    workers: cpu("DedicatedWorker"),
+    "longest task": longest,
+  };
 }
 
 /** Waits inside the page, which costs it less than a locator does. */
@@ -45,7 +58,11 @@ const typeWords = (page, words) =>
       input.dispatchEvent(new Event("input"));
       while (![...document.querySelectorAll(".word")].at(-1)?.textContent.endsWith(word)) {
         await new Promise((resolve) => {
-          new MutationObserver((_, observer) => resolve(observer.disconnect())).observe(document.body, { subtree: true, childList: true, characterData: true });
+          new MutationObserver((_, observer) => resolve(observer.disconnect())).observe(document.body, {
+            subtree: true,
+            childList: true,
+            characterData: true,
+          });
         });
       }
     }
@@ -108,7 +125,9 @@ async function playground() {
   const page = await open();
   await page.goto("#/playground");
   const load = async (field, text) => {
-    await page.locator(`.${field} input`).setInputFiles({ name: field, mimeType: "text/plain", buffer: Buffer.from(text) });
+    await page
+      .locator(`.${field} input`)
+      .setInputFiles({ name: field, mimeType: "text/plain", buffer: Buffer.from(text) });
     await until(page, ".outcome .blank");
   };
   const choose = (name) => page.getByRole("radio", { name, exact: true }).check();
@@ -126,7 +145,10 @@ async function playground() {
     await measure(`${people}: open the evidence`, page, () => load("evidence", smokers(people, 2)));
     await run(`${people}: MAP`, "MAP");
     await run(`${people}: probabilities`, "Probabilities");
-    for (const [view, drawn] of [["Network", ".graph canvas"], ["Convergence", ".view :is(.quiet:not(.waiting), .view > .chart)"]]) {
+    for (const [view, drawn] of [
+      ["Network", ".graph canvas"],
+      ["Convergence", ".view :is(.quiet:not(.waiting), .view > .chart)"],
+    ]) {
       await measure(`${people}: ${view.toLowerCase()}`, page, async () => {
         await choose(view);
         await until(page, drawn);

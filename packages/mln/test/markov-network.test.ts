@@ -36,4 +36,5 @@ test("the values of a `!` argument are one node", async () => {
   const model = "c = {R, G, B}\nn = {X, Y}\nHas(n, c!)\n1 Has(X, c) => Has(Y, c)";
   const whole = (await groundMarkovNetwork({ model, query: "Has" })).neighbourhood({ centre: "Has(Y, G)" });
   expect(whole.nodes.map(({ label }) => label)).toEqual(["Has(Y,_)", "Has(X,_)"]);
+  expect(whole.nodes[0].atoms).toEqual(["Has(Y,R)", "Has(Y,G)", "Has(Y,B)"]);
 });

@@ -28,7 +28,7 @@ const underline = (hue: string) => ({
 });
 
 const theme = EditorView.theme({
-  "&": { height: "100%", fontSize: "13px" },
+  "&": { position: "absolute !important", inset: "0", fontSize: "13px" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.65", fontVariantLigatures: "none" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--ink)" },
@@ -58,7 +58,16 @@ export function Editor({ label, value, remarks, onChange }: Props): VNode {
     });
     // Ctrl+Enter is left for the page, where it runs the sheet.
     const keys = keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]);
-    const extensions = [lineNumbers(), history(), bracketMatching(), keys, highlighting, theme, report];
+    const extensions = [
+      lineNumbers(),
+      EditorView.lineWrapping,
+      history(),
+      bracketMatching(),
+      keys,
+      highlighting,
+      theme,
+      report,
+    ];
     view.current = new EditorView({ doc: value, extensions, root, parent: root });
     return () => view.current?.destroy();
   }, []);

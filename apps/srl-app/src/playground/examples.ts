@@ -34,8 +34,8 @@ export const examples: readonly Example[] = [
     { query: "Play", task: "weights" },
     ["Play tennis?", "Có chơi quần vợt?"],
     [
-      "A classifier in three formulas. +o asks for a weight for each outlook, and ? marks the days to predict. Learn from sixteen days, then use the model on today and tomorrow.",
-      "Một bộ phân loại chỉ gồm ba công thức. +o cho mỗi kiểu thời tiết một trọng số riêng, còn ? đánh dấu ngày cần dự đoán. Hãy học từ mười sáu ngày rồi dùng mô hình cho hôm nay và ngày mai.",
+      "A classifier in three formulas. +o asks for a weight for each outlook, and “?” marks the days to predict. Learn from sixteen days, then use the model on today and tomorrow.",
+      "Một bộ phân loại chỉ gồm ba công thức. +o cho mỗi kiểu thời tiết một trọng số riêng, còn “?” đánh dấu ngày cần dự đoán. Hãy học từ mười sáu ngày rồi dùng mô hình cho hôm nay và ngày mai.",
     ],
   ),
   example(
@@ -58,11 +58,11 @@ export const examples: readonly Example[] = [
   ),
   example(
     "family",
-    { query: "Grandparent, Sibling", task: "structure" },
+    { query: "Grandparent, AuntOrUncle", task: "structure" },
     ["Rules of a family tree", "Tìm luật trong gia phả"],
     [
-      "There are no formulas here, only facts. Structure learning finds what grandparent and sibling mean; use the learned model to fill in the facts marked ?.",
-      "Ở đây không có công thức nào, chỉ có dữ kiện. Học cấu trúc sẽ tự tìm ra thế nào là ông bà, thế nào là anh chị em; hãy dùng mô hình học được để điền các dữ kiện có dấu ?.",
+      "There are no formulas here, only facts. Structure learning finds what makes a grandparent, or an aunt or uncle. Use the learned model to fill in the three facts marked “?”.",
+      "Ở đây không có công thức nào, chỉ có dữ kiện. Học cấu trúc sẽ tự tìm ra thế nào là ông bà, thế nào là cô dì chú bác. Hãy dùng mô hình học được để điền ba dữ kiện có dấu “?”.",
     ],
   ),
   example(

@@ -34,25 +34,28 @@ function styles(): cytoscape.StylesheetJson {
     "text-valign": "bottom",
     "text-margin-y": 5,
     "text-outline-color": token("card"),
-    "text-outline-width": 3,
+    "text-outline-width": 2,
+    "line-height": 1.3,
   } as unknown as cytoscape.Css.Node;
   return [
     { selector: "node", style: node },
-    { selector: "edge", style: { width: 1.2, "line-color": token("quiet"), opacity: 0.55 } },
+    { selector: "node[asked = 0]", style: { "border-style": "dotted" } },
+    { selector: "edge", style: { width: 1.2, "line-color": token("quiet"), opacity: 0.4 } },
     { selector: "edge.within", style: { width: 3, "line-color": token("ochre"), opacity: 1 } },
     { selector: ".outside", style: { opacity: 0.18 } },
   ];
 }
 
-function elementsOf({ nodes, edges, values }: Drawn): cytoscape.ElementDefinition[] {
+function elementsOf({ nodes, edges, likeliest }: Drawn): cytoscape.ElementDefinition[] {
   const predicates = [...new Set(nodes.map(({ predicate }) => predicate))].sort();
   return [
     ...nodes.map(({ label, predicate }, at) => ({
       data: {
         id: `${at}`,
-        label: label.replace("(", "\n("),
+        label: (likeliest[at]?.name ?? label).replace("(", "\n("),
         hue: hueAt(predicates.indexOf(predicate)),
-        percent: 100 * (values[at] ?? 0),
+        percent: 100 * (likeliest[at]?.value ?? 0),
+        asked: Number(likeliest[at] !== undefined),
       },
       // A spiral to start from, so that the same network is always drawn the same way.
       position: { x: 40 * Math.sqrt(at) * Math.cos(2.4 * at), y: 40 * Math.sqrt(at) * Math.sin(2.4 * at) },
@@ -71,7 +74,16 @@ function arrange(drawn: cytoscape.Core): void {
   const below = lone.empty() ? 0 : Math.ceil(lone.length / columns) * CELL.height;
   const above = Math.max(2 * CELL.height, h - below);
   const springs = { numIter: 150, coolingFactor: 0.95, nodeRepulsion: () => 40_000, componentSpacing: 120 };
-  joined.layout({ name: "cose", animate: false, boundingBox: { x1: 0, y1: 0, w, h: above }, ...springs }).run();
+  const count = joined.nodes().length;
+  // Springs pull a dense network into a knot, so that goes round an ellipse.
+  if (joined.edges().length > 3 * count) {
+    const turn = (2 * Math.PI) / count;
+    joined
+      .nodes()
+      .positions((_, at) => ({ x: (w / 2) * (1 + Math.sin(at * turn)), y: (above / 2) * (1 - Math.cos(at * turn)) }));
+  } else {
+    joined.layout({ name: "cose", animate: false, boundingBox: { x1: 0, y1: 0, w, h: above }, ...springs }).run();
+  }
   lone.positions((_, at) => ({
     x: w / 2 + ((at % columns) - (columns - 1) / 2) * CELL.width,
     y: above + (Math.floor(at / columns) + 1) * CELL.height,

@@ -31,13 +31,13 @@ export function Network({ found }: { found: Inferred }): VNode {
           <input
             class="grow"
             list="nearby-atoms"
-            placeholder={nodes[0].label}
+            placeholder={nodes[0].atoms[0]}
             spellcheck={false}
             onChange={({ currentTarget }) => setCentre(currentTarget.value || undefined)}
           />
           <datalist id="nearby-atoms">
-            {nodes.map(({ atom }) => (
-              <option key={atom} value={atom} />
+            {nodes.map(({ label, atoms }) => (
+              <option key={label} value={atoms[0]} />
             ))}
           </datalist>
         </label>
@@ -47,7 +47,7 @@ export function Network({ found }: { found: Inferred }): VNode {
         label={text.network}
         around={around}
         clique={clique}
-        onChoose={(at) => isPart && setCentre(nodes[at].atom)}
+        onChoose={(at) => isPart && setCentre(nodes[at].atoms[0])}
       />
       <h3>{text.cliques(cliques.length)}</h3>
       <div class="cliques">

@@ -77,8 +77,8 @@ export const text = bilingual({
   ],
   errorBars: ["Whiskers and ± are two standard errors.", "Thanh sai số và dấu ± ứng với hai lần sai số chuẩn."],
   whole: [
-    "Each node is an unknown atom, filled by its probability. An edge joins atoms that share a ground formula.",
-    "Mỗi nút là một nguyên tử chưa biết, được tô theo xác suất. Cạnh nối các nguyên tử cùng nằm trong một công thức nền.",
+    "Each node is an unknown atom, filled by its probability or dotted if not queried. An edge joins atoms that share a ground formula.",
+    "Mỗi nút là một nguyên tử chưa biết, được tô theo xác suất (viền chấm nếu không được truy vấn). Cạnh nối các nguyên tử cùng nằm trong một công thức nền.",
   ],
   part: [
     (n: number, all: number) => `${n} of ${figure(all)} nodes. Choose one to look around it.`,

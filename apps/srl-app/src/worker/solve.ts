@@ -43,15 +43,16 @@ export interface Estimates {
   readonly series: readonly { readonly name: string; readonly values: readonly number[] }[];
 }
 
-/** A neighbourhood, with the answer for each node that has one. */
+/** A neighbourhood, with the likeliest answer of each node that was asked about. */
 export interface Drawn extends Neighbourhood {
-  readonly values: readonly (number | undefined)[];
+  readonly likeliest: readonly (Row | undefined)[];
   readonly notFound?: boolean;
 }
 
 const TOLERANCES = [0.16, 0.11, 0.08, 0.056, 0.04, 0.028, 0.02, 0.014, 0.01];
 const FINAL_TOLERANCE = 0.005;
 const TRACED = 5;
+const MANY_ANSWERS = 500;
 
 interface Answer {
   readonly options: InferOptions;
@@ -124,22 +125,24 @@ export async function network(centre?: string): Promise<Drawn> {
     if (centre === undefined || !(error instanceof InputError)) throw error;
     return { ...(await network()), notFound: true };
   }
-  const names = new Set(around.nodes.map(({ label }) => label));
-  const values = new Map(last.rows.filter(({ name }) => names.has(name)).map(({ name, value }) => [name, value]));
-  return { ...around, values: around.nodes.map(({ label }) => values.get(label)) };
+  const names = new Set(around.nodes.flatMap(({ atoms }) => atoms));
+  const nearby = last.rows.filter(({ name }) => names.has(name));
+  return { ...around, likeliest: around.nodes.map(({ atoms }) => nearby.find(({ name }) => atoms.includes(name))) };
 }
 
-/** Repeats a sampled run at looser tolerances, which together cost about as much as it did. */
+/** Repeats a sampled run at looser tolerances. */
 export async function estimates(): Promise<Estimates> {
   const last = latest();
   if (last.estimates) return last.estimates;
   const traced = last.rows.toSorted((a, b) => b.error - a.error).slice(0, TRACED);
   const series = new Map<string, number[]>(traced.map(({ name }) => [name, []]));
-  for (const tolerance of TOLERANCES) {
+  // Each run grounds and warms up again, so a large network gets fewer.
+  const tolerances = TOLERANCES.filter((_, at) => last.rows.length < MANY_ANSWERS || at % 3 === 0);
+  for (const tolerance of tolerances) {
     for (const { name, value } of rowsOf(await infer({ ...last.options, tolerance }))) series.get(name)?.push(value);
   }
   last.estimates = {
-    tolerances: [...TOLERANCES, FINAL_TOLERANCE],
+    tolerances: [...tolerances, FINAL_TOLERANCE],
     series: traced.map(({ name, value }) => ({ name, values: [...(series.get(name) ?? []), value] })),
   };
   return last.estimates;

@@ -8,6 +8,7 @@ import {
   occurrences,
   type Scopes,
   UndirectedGraph,
+  valueCount,
 } from "@markov-logic/graph";
 import { type Model, OptionError, parseGroundAtom } from "@markov-logic/logic-core";
 import { type GroundNetwork, ground } from "../ground/index.js";
@@ -17,8 +18,8 @@ import { variableName } from "./variable-name.js";
 
 /** Some nodes of a network with all the edges among them. Edges and cliques hold positions in `nodes`. */
 export interface Neighbourhood {
-  /** Nearest the centre first. `atom` is the label or, for a `!` or `?` variable, one of its values. */
-  readonly nodes: readonly { readonly label: string; readonly atom: string; readonly predicate: string }[];
+  /** Nearest the centre first. A node has one atom or, for a `!` or `?` argument, one for each value. */
+  readonly nodes: readonly { readonly label: string; readonly atoms: readonly string[]; readonly predicate: string }[];
   readonly edges: readonly (readonly [number, number])[];
   /** The maximal cliques among these nodes, largest first. */
   readonly cliques: readonly (readonly number[])[];
@@ -60,7 +61,7 @@ export class GroundMarkovNetwork {
     }
     const nodes = chosen.map((variable) => ({
       label: variableName(this.model, this.network, variable),
-      atom: atoms.text(graph.slotStart[variable + 1] - 1),
+      atoms: this.atomsOf(variable),
       predicate: atoms.predicate(variable),
     }));
     return { nodes, edges: among.edges(), cliques: maximalCliques(among), total: graph.variableCount };
@@ -96,6 +97,12 @@ export class GroundMarkovNetwork {
     }
     if (variableCount <= limit) for (let v = 0; v < variableCount; v++) found.add(v);
     return [...found];
+  }
+
+  private atomsOf(variable: number): string[] {
+    const { graph, atoms } = this.network;
+    const slots = Array.from({ length: valueCount(graph, variable) }, (_, value) => graph.slotStart[variable] + value);
+    return slots.filter((slot) => atoms.isAtom(slot)).map((slot) => atoms.text(slot));
   }
 
   private featuresOf(variable: number): number[] {
