@@ -24,7 +24,7 @@ export function browserTests(name) {
   });
   return async function visit(address, options = {}) {
     const context = await browser.newContext({ locale: "en", baseURL: server.url, ...options });
-    context.setDefaultTimeout(+(process.env.TT ?? 60_000));
+    context.setDefaultTimeout(60_000);
     context.on("request", (request) => {
       if (new URL(request.url()).origin !== new URL(server.url).origin) faults.push(request.url());
     });

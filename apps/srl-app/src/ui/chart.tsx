@@ -5,7 +5,7 @@ import "uplot/dist/uPlot.min.css";
 import { language } from "../shell/language.js";
 import { dark, hueAt, token } from "../shell/theme.js";
 
-interface Props {
+export interface Props {
   readonly title: string;
   readonly axis: string;
   readonly x: readonly number[];
