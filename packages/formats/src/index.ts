@@ -12,4 +12,4 @@ export { cellError, type DecimalMark, holdsNumbers, readNumbers } from "./csv/nu
 export { type CsvOptions, columnIndex, parseCsv, type Table } from "./csv/parse-csv.js";
 export { type NamedTable, readTables, type Tables } from "./csv/tables.js";
 export * from "./pracmln/project.js";
-export { type AtomsWorld, atomsOf, formatAtoms, readAtoms } from "./thebeast/atoms.js";
+export { type AtomsWorld, formatAtoms, readAtoms } from "./thebeast/atoms.js";

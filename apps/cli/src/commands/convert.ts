@@ -1,4 +1,12 @@
-import { inOwnMeaning, modelLines, OptionError, printDatabase, textPieces } from "@markov-logic/logic-core";
+import {
+  type Database,
+  inOwnMeaning,
+  type Model,
+  modelLines,
+  OptionError,
+  printDatabase,
+  textPieces,
+} from "@markov-logic/logic-core";
 import type { Command } from "commander";
 import { defineModelFlags, loadEvidence, loadModel, loadWorlds, type ModelFlags, noting } from "../inputs.js";
 import { list } from "../shell/arguments.js";
@@ -27,8 +35,7 @@ export async function run(session: Session, options: Options): Promise<undefined
     throw new OptionError("-r is for facts, given with -e or -t; -o is for the model");
   if (result !== undefined && result === (output ?? "-"))
     throw new OptionError("the model and the facts need separate files");
-  const model = loadModel(session, options);
-  const worlds = train ? loadWorlds(session, train, model) : evidence && [loadEvidence(session, evidence, model)];
+  const { model, worlds } = await load(session, options);
   const lines = modelLines(inOwnMeaning(model, noting(session)));
   if (worlds) await session.write(result, worlds.map(printDatabase).join("---\n"));
   const asJson = session.json && output === undefined;
@@ -36,4 +43,21 @@ export async function run(session: Session, options: Options): Promise<undefined
     output,
     asJson ? `${JSON.stringify({ model: [...textPieces(lines)].join("") })}\n` : textPieces(lines),
   );
+}
+
+async function load(session: Session, options: Options): Promise<{ model: Model; worlds?: Database[] }> {
+  const { input, evidence, train } = options;
+  const facts = train ?? evidence;
+  const atoms = facts?.filter((path) => /\.atoms(?:\.gz)?$/i.test(path)) ?? [];
+  if (/\.pml$/i.test(input) || atoms.length > 0) {
+    if (!/\.pml$/i.test(input) && atoms.length !== facts?.length)
+      throw new OptionError("give .atoms files or .db files, not both");
+    const { loadBeastFiles } = await import("../beast-inputs.js");
+    return loadBeastFiles(session, options, facts, train !== undefined);
+  }
+  const model = loadModel(session, options);
+  return {
+    model,
+    worlds: train ? loadWorlds(session, train, model) : evidence && [loadEvidence(session, evidence, model)],
+  };
 }

@@ -1,67 +1,42 @@
 // theBeast's `.atoms` files: `>>` opens a world, `>name` a predicate, and every other line is one true atom.
 
-import { Database, InputError, Symbols, Truth } from "@markov-logic/logic-core";
+import { Database, didYouMean, type Model, Symbols, Truth } from "@markov-logic/logic-core";
+import { Rows } from "./rows.js";
 
 /** One world: for each predicate, the arguments of its true atoms, spelt as constants (`3`, `A0`, `"a b"`). */
 export type AtomsWorld = ReadonlyMap<string, readonly (readonly string[])[]>;
 
-const argument = /\s*("(?:[^"\\]|\\.)*"|[^\s"]+)(?=\s|$)/y;
-
 /**
  * The worlds of an `.atoms` file, one at a time, all on the same symbols. A file with no `>>`, such as one of global
- * atoms, is one world. A predicate that is named with no atom under it gets no table.
+ * atoms, is one world. A predicate that is named with no atom under it gets no table. With `model`, it must be declared.
  */
-export function* readAtoms(text: string, options: { file?: string; symbols?: Symbols } = {}): Generator<Database> {
-  const { file, symbols = new Symbols() } = options;
-  const arities = new Map<string, number>();
+export function* readAtoms(
+  text: string,
+  { file, symbols = new Symbols(), model }: { file?: string; symbols?: Symbols; model?: Model } = {},
+): Generator<Database> {
+  const rows = new Rows(text, file);
+  const arities = new Map([...(model?.predicates ?? [])].map(([name, { types }]) => [name, types.length]));
   let world: Database | undefined;
   let predicate: string | undefined;
-  let line = 0;
-  for (const raw of text.normalize("NFC").split(/\r\n?|\n/)) {
-    line++;
-    const content = raw.trim();
-    if (content === "") continue;
-    if (content.startsWith(">>")) {
+  for (let kind = rows.next(); kind !== "end"; kind = rows.next()) {
+    if (kind === "world") {
       if (world) yield world;
       [world, predicate] = [new Database(symbols), undefined];
-    } else if (content.startsWith(">")) {
+    } else if (kind === "table") {
       world ??= new Database(symbols);
-      predicate = content.slice(1).trim();
-      if (!/^[^\s"]+$/.test(predicate)) throw new InputError("expected one predicate name after >", { file, line });
-    } else if (world && predicate !== undefined) {
-      const ids = splitArguments(content, file, line).map((name) => symbols.intern(name));
-      const arity = arities.get(predicate) ?? ids.length;
-      arities.set(predicate, arity);
-      if (ids.length !== arity) {
-        throw new InputError(`${predicate} has ${arity} arguments above and ${ids.length} here`, { file, line });
+      predicate = rows.name;
+      if (model && !arities.has(predicate)) {
+        throw rows.error(`undeclared predicate \`${predicate}\`${didYouMean(predicate, arities.keys())}`);
       }
-      world.table(predicate, arity).add(ids, Truth.True, 1, line, file);
-    } else {
-      throw new InputError("expected a line such as >word, naming the predicate of the atoms below it", { file, line });
-    }
+    } else if (world && predicate !== undefined) {
+      const arity = arities.get(predicate) ?? rows.count;
+      arities.set(predicate, arity);
+      if (rows.count !== arity) throw rows.error(`\`${predicate}\` has arity ${arity}, not ${rows.count}`);
+      const ids = Array.from({ length: arity }, (_, i) => symbols.intern(rows.field(i)));
+      world.table(predicate, arity).add(ids, Truth.True, 1, rows.line, file);
+    } else throw rows.error("expected a line such as >word, naming the predicate of the atoms below it");
   }
   if (world) yield world;
-}
-
-function splitArguments(content: string, file: string | undefined, line: number): string[] {
-  const names: string[] = [];
-  for (let at = 0; at < content.length; at = argument.lastIndex) {
-    argument.lastIndex = at;
-    const match = argument.exec(content);
-    if (!match) throw new InputError("a quoted argument must be closed and set off by spaces", { file, line });
-    names.push(match[1]);
-  }
-  return names;
-}
-
-/** The true atoms of a database, ready for `formatAtoms`. */
-export function atomsOf(database: Database): AtomsWorld {
-  const world = new Map<string, (readonly string[])[]>();
-  for (const { predicate, args, truth } of database.facts()) {
-    if (!world.has(predicate)) world.set(predicate, []);
-    if (truth === true) world.get(predicate)?.push(args);
-  }
-  return world;
 }
 
 /** One world as `.atoms` text. A file of global atoms has no `>>`. */

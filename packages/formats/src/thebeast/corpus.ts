@@ -11,6 +11,9 @@ interface Table {
   readonly arity: number;
   readonly first: number;
   end: number;
+  /** Where the rows lie in the text. */
+  textStart: number;
+  textEnd: number;
 }
 
 /** One world, and where it lies in the text. */
@@ -60,12 +63,14 @@ export class Corpus {
         if (readers.length === 0) {
           throw rows.error(`undeclared predicate \`${predicate}\`${didYouMean(predicate, predicates.keys())}`);
         }
-        table = { predicate, arity: readers.length, first: size, end: size };
+        table = { predicate, arity: readers.length, first: size, end: size, textStart: 0, textEnd: 0 };
         worlds[worlds.length - 1].tables.push(table);
         if (kind === "table") continue;
       }
       const { arity } = table;
       if (rows.count !== arity) throw rows.error(`\`${table.predicate}\` has arity ${arity}, not ${rows.count}`);
+      if (size === table.first) table.textStart = rows.starts[0];
+      table.textEnd = rows.ends[arity - 1];
       if (size + arity >= data.length) data = withRoom(data, size + arity + 1);
       for (let i = 0; i < arity; i++) data[size++] = readers[i](rows, i);
       data[size++] = rows.line;
@@ -98,6 +103,15 @@ export class Corpus {
         facts.add(args, Truth.True, 1, data[at + arity], file);
       }
     }
+  }
+
+  /** A world's tables of the predicates that `keep` accepts, as they were written. */
+  tablesText({ tables }: World, keep: (predicate: string) => boolean): string {
+    let text = "";
+    for (const { predicate, textStart, textEnd } of tables) {
+      if (textEnd > textStart && keep(predicate)) text += `>${predicate}\n${this.source.slice(textStart, textEnd)}\n\n`;
+    }
+    return text;
   }
 
   /** The predicates that have an atom in some world. */

@@ -1,4 +1,4 @@
-export { formatAtoms } from "./atoms.js";
+export { formatAtoms, readAtoms } from "./atoms.js";
 export { Corpus, type World } from "./corpus.js";
 export { conjunctsOf } from "./pml/factor.js";
 export { type PmlOptions, parsePml, type Script } from "./pml/parse-pml.js";

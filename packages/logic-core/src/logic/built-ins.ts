@@ -6,7 +6,7 @@ import { constantFor, textOf } from "../text/names.js";
 /** The number of arguments of a built-in function, or `undefined` for any other name. */
 export function builtInArity(name: string): number | undefined {
   if (name === "succ") return 1;
-  return name === "concat" || isArithmetic(name) ? 2 : undefined;
+  return name === "concat" || name === "min" || name === "max" || isArithmetic(name) ? 2 : undefined;
 }
 
 /** Whether `name` is one of the infix operators `+ - * / %`. */
@@ -38,6 +38,10 @@ function calculate(name: string, left: number, right: number): number {
       return left - right;
     case "*":
       return left * right;
+    case "min":
+      return Math.min(left, right);
+    case "max":
+      return Math.max(left, right);
     case "/":
       return Math.trunc(left / right);
     default:

@@ -50,7 +50,7 @@ export function freshName(name: string, taken: Set<string>): string {
 }
 
 /** `term` with its variables replaced. */
-function substituteTerm(term: Term, binding: ReadonlyMap<string, Term>): Term {
+export function substituteTerm(term: Term, binding: ReadonlyMap<string, Term>): Term {
   if (term.kind === "application") return { ...term, args: term.args.map((arg) => substituteTerm(arg, binding)) };
   const replacement = term.kind === "variable" ? binding.get(term.name) : undefined;
   // A renamed variable keeps its stated type.

@@ -5,10 +5,15 @@ import { InfeasibleError, type RunOptions } from "@markov-logic/graph";
 import { Database, InputError } from "@markov-logic/logic-core";
 import { autoMap, Grounder, type GroundNetwork } from "@markov-logic/mln";
 import { ExactSolver } from "@markov-logic/solvers";
+import { tablesText } from "./display.js";
+import type { AtomScores, Scorer } from "./scores.js";
 import type { Task } from "./task.js";
 
 /** In theBeast an atom that nothing rewards is false. This much against each atom breaks such ties the same way. */
 const TIE_BREAK = 1e-9;
+
+/** The length at which text is handed on. */
+const PIECE = 1 << 16;
 
 /** What decoding takes. */
 export type DecodeOptions = RunOptions & { readonly memory?: number };
@@ -68,4 +73,30 @@ export class Decoder {
     }
     return guess;
   }
+}
+
+/** Decodes and scores every world. The text is the corpus with guesses in place of its gold atoms. */
+export async function testCorpus(
+  task: Task,
+  scorer: Scorer,
+  run: DecodeOptions,
+): Promise<{ pieces: string[]; scores: AtomScores[]; decoder: Decoder }> {
+  const { corpus, hidden } = task;
+  const { vocabulary } = task.loaded;
+  const observed = vocabulary.theory.withRole("observed");
+  const decoder = new Decoder(task, run);
+  const gold = new Database(vocabulary.symbols);
+  const pieces = [""];
+  for (let done = 0; done < corpus.worlds.length && !run.signal?.aborted; done++) {
+    run.onProgress?.({ phase: "testing", done, total: corpus.worlds.length });
+    const world = corpus.worlds[done];
+    const guess = await decoder.decode(world);
+    gold.clear();
+    corpus.copy(world, gold, (name) => hidden.includes(name));
+    scorer.add(gold, guess);
+    if (pieces[pieces.length - 1].length > PIECE) pieces.push("");
+    const given = corpus.tablesText(world, (name) => observed.includes(name));
+    pieces[pieces.length - 1] += `>>\n${given}${tablesText(vocabulary, hidden, guess)}`;
+  }
+  return { pieces, scores: scorer.scores(), decoder };
 }

@@ -32,26 +32,20 @@ export function weightsText({ path, args }: Property, { weights, vocabulary }: L
   return textPieces(weightLines(chosen, vocabulary, args && ((names) => matches(args, names))));
 }
 
-/** Some predicates of a world as `.atoms` text. Hidden atoms come from `guess`, in the order of their arguments. */
-export function atomsText(
-  vocabulary: Vocabulary,
-  predicates: readonly string[],
-  world: Database,
-  guess: Database,
-): string {
+/** The tables of some predicates as `.atoms` text, each in the order of its arguments. */
+export function tablesText(vocabulary: Vocabulary, predicates: readonly string[], world: Database): string {
   const tables = new Map<string, string[][]>();
   for (const name of predicates) {
-    const hidden = vocabulary.theory.isHidden(name);
-    const table = (hidden ? guess : world).tables.get(name);
+    const table = world.tables.get(name);
     const rows: string[][] = [];
     for (let row = 0; table !== undefined && row < table.size; row++) {
       const args: string[] = [];
       for (let i = 0; i < table.arity; i++) args.push(vocabulary.spell(table.argument(row, i)));
       rows.push(args);
     }
-    tables.set(name, hidden ? rows.sort(byArguments) : rows);
+    tables.set(name, rows.sort(byArguments));
   }
-  return formatAtoms(tables);
+  return formatAtoms(tables, { global: true });
 }
 
 function byArguments(left: readonly string[], right: readonly string[]): number {

@@ -1,3 +1,4 @@
+export { type ConvertOptions, convertScript } from "./convert.js";
 export type { ScriptFiles } from "./files.js";
 export { runScript, type ScriptOptions, type ScriptResult } from "./run-script.js";
 export type { AtomScores } from "./scores.js";

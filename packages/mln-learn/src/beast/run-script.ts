@@ -38,18 +38,11 @@ const USES_MODEL: readonly Command["verb"][] = ["collect", "learn", "test", "sol
 
 /** Runs the PML script at `path`. Throws a located `InputError` for a fault in it or in a file that it reads. */
 export async function runScript(path: string, options: ScriptOptions): Promise<ScriptResult> {
-  const { files, args = [], onNote, signal } = options;
-  const sources = new Set<string>();
-  const include = (name: string, from: string | undefined): { file: string; text: string } => {
-    const file = files.resolve(name, from);
-    sources.add(file);
-    return { file, text: files.readText(file) };
-  };
-  const { file, text } = include(path, undefined);
-  const script = parsePml(text, { file, include, onNote, parameters: parametersOf(args) });
+  const { files, onNote, signal } = options;
+  const script = readScript(path, options);
   let location: Location | undefined;
   const shell = new Shell(script.theory, options, (message) => onNote?.({ message, location }));
-  check(script, shell, sources, options);
+  check(script, shell, options);
   const result = (): ScriptResult => ({ tests: shell.tests, feasible: shell.infeasible === 0 });
   for (const command of script.commands) {
     location = command.location;
@@ -63,6 +56,22 @@ export async function runScript(path: string, options: ScriptOptions): Promise<S
   return result();
 }
 
+/** A script with the names of its files. */
+interface ReadScript extends Script {
+  readonly sources: ReadonlySet<string>;
+}
+
+export function readScript(path: string, { files, args = [], onNote }: ScriptOptions): ReadScript {
+  const sources = new Set<string>();
+  const include = (name: string, from: string | undefined): { file: string; text: string } => {
+    const file = files.resolve(name, from);
+    sources.add(file);
+    return { file, text: files.readText(file) };
+  };
+  const { file, text } = include(path, undefined);
+  return { ...parsePml(text, { file, include, onNote, parameters: parametersOf(args) }), sources };
+}
+
 function parametersOf(args: readonly string[]): Map<string, string> {
   const parameters = new Map<string, string>();
   args.forEach((arg, i) => {
@@ -73,19 +82,19 @@ function parametersOf(args: readonly string[]): Map<string, string> {
   return parameters;
 }
 
-function fileOf(command: Command, files: ScriptFiles): string {
+export function fileOf(command: Command, files: ScriptFiles): string {
   return "path" in command && command.path !== undefined ? files.resolve(command.path, command.location.file) : "";
 }
 
 /** The diagnostics of a fault of the input or of a file, placed at the command unless they have a place of their own. */
-function located(error: unknown, location: Location): readonly Diagnostic[] {
+export function located(error: unknown, location: Location): readonly Diagnostic[] {
   if (error instanceof Error && "syscall" in error) return [{ message: error.message, location }];
   if (!(error instanceof InputError)) throw error;
   const [first, ...rest] = error.diagnostics;
   return [{ ...first, location: first.location ?? location }, ...rest];
 }
 
-function check({ theory, commands }: Script, shell: Shell, sources: ReadonlySet<string>, options: ScriptOptions): void {
+function check({ theory, commands, sources }: ReadScript, shell: Shell, options: ScriptOptions): void {
   const { files, onNote } = options;
   const settings = new Settings(theory);
   const data = new Set<string>();
@@ -116,8 +125,8 @@ function check({ theory, commands }: Script, shell: Shell, sources: ReadonlySet<
     }
   });
   if (faults.length > 0) throw new InputError(faults);
-  // Every command that uses the model translates it, and a script with none should still hear of its faults.
-  if (!commands.some(({ verb }) => USES_MODEL.includes(verb))) new Translation(shell.vocabulary, { corpora: [] });
+  // Translation has refusals of its own, which should come before any file is read or written.
+  new Translation(shell.vocabulary, { corpora: [] });
 }
 
 function holdsOnlyTypes(text: string): boolean {

@@ -12,8 +12,8 @@ import {
 } from "@markov-logic/formats/thebeast";
 import { Database, InputError } from "@markov-logic/logic-core";
 import { collect } from "./collect.js";
-import { Decoder } from "./decode.js";
-import { atomsText, declarationText, weightsText } from "./display.js";
+import { Decoder, testCorpus } from "./decode.js";
+import { declarationText, tablesText, weightsText } from "./display.js";
 import { dumpCorpus, dumpWeights, restoreCorpus, restoreWeights } from "./dumps.js";
 import type { ScriptOptions } from "./run-script.js";
 import { type AtomScores, formatScores, Scorer } from "./scores.js";
@@ -28,9 +28,6 @@ export interface TestResult {
   readonly infeasible: number;
   readonly scores: readonly AtomScores[];
 }
-
-/** The length at which text is handed on. */
-const PIECE = 1 << 16;
 
 export class Shell implements Loaded {
   readonly vocabulary: Vocabulary;
@@ -90,7 +87,7 @@ export class Shell implements Loaded {
       case "save types":
         return files.write(
           file,
-          [...this.theory.types.keys()].map((type) => vocabulary.declaration(type)),
+          this.theory.declaredTypes().map((type) => vocabulary.declaration(type)),
         );
       case "save weights":
         return files.write(
@@ -162,22 +159,11 @@ export class Shell implements Loaded {
   }
 
   private async test(file: string | undefined): Promise<void> {
-    const { vocabulary, theory, options } = this;
+    const { options } = this;
     const corpus = this.loadedCorpus();
-    const written = theory.withRole("observed", "hidden", "auxiliary");
-    const { pieces, scores, decoder } = await withTask(this, corpus, async (task) => {
-      const [loader, decoder, scorer] = [new WorldLoader(vocabulary, []), new Decoder(task, options), this.scorer()];
-      const pieces = [""];
-      for (const [done, world] of corpus.worlds.entries()) {
-        if (options.signal?.aborted) break;
-        options.onProgress?.({ phase: "testing", done, total: corpus.worlds.length });
-        const [gold, guess] = [loader.load(corpus, world, true), await decoder.decode(world)];
-        scorer.add(gold, guess);
-        if (pieces[pieces.length - 1].length > PIECE) pieces.push("");
-        if (file !== undefined) pieces[pieces.length - 1] += atomsText(vocabulary, written, gold, guess);
-      }
-      return { pieces, scores: scorer.scores(), decoder };
-    });
+    const { pieces, scores, decoder } = await withTask(this, corpus, (task) =>
+      testCorpus(task, this.scorer(), options),
+    );
     if (options.signal?.aborted) return;
     if (file !== undefined) await options.files.write(file, pieces);
     this.account(decoder);
@@ -228,6 +214,7 @@ export class Shell implements Loaded {
     const gold = new WorldLoader(vocabulary, this.globals).load(corpus, corpus.worlds[0], true);
     const guess = head === "gold" ? gold : (this.guess ?? gold);
     if (head === "eval") return [formatScores(this.scorer().add(gold, guess).scores())];
-    return [atomsText(vocabulary, head === "atoms" && name ? [name] : [...theory.predicates.keys()], gold, guess)];
+    const shown = head === "atoms" && name ? [name] : [...theory.predicates.keys()];
+    return shown.map((predicate) => tablesText(vocabulary, [predicate], theory.isHidden(predicate) ? guess : gold));
   }
 }

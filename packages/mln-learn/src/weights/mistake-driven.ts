@@ -71,7 +71,7 @@ export function mistakeDriven(
       const { graph } = example;
       const weights = weigh(pool, example);
       const truth = example.featureTruth ? example.truth : decode(example, weights, example.truth);
-      addMistakeCosts(example, weights, falseAlarms ? margin : 0, misses ? margin * missCost : 0);
+      addMistakeCosts(example, weights, falseAlarms ? margin : 0, misses ? margin * missCost : TIE_BREAK);
       const predicted = decode(example, weights);
       const mistakes = predicted.filter((value, i) => example.truth[i] >= 0 && value !== truth[i]).length;
       if (mistakes === 0) return 0;
@@ -80,7 +80,7 @@ export function mistakeDriven(
         move(rate);
         return mistakes;
       }
-      addMistakeCosts(example, weights, falseAlarms ? 0 : margin, misses ? 0 : margin * missCost);
+      addMistakeCosts(example, weights, falseAlarms ? 0 : margin, misses ? 0 : margin * missCost - TIE_BREAK);
       const hinge = Math.max(0, score(graph, weights, predicted) - score(graph, weights, truth));
       move(Math.min(rate, hinge / (squaredLength() || 1)));
       return hinge;
@@ -118,11 +118,11 @@ function addMistakeCosts(
   falseCost: number,
   missCost: number,
 ): void {
-  if (falseCost === 0 && missCost === 0) return;
   const { slotStart } = graph;
   for (let variable = 0; variable < truth.length; variable++) {
     if (truth[variable] < 0) continue;
     const right = slotStart[variable] + truth[variable];
+    if (falseCost === 0 && missCost * isAtom[right] === 0) continue;
     for (let slot = slotStart[variable]; slot < slotStart[variable + 1]; slot++) {
       if (slot !== right) weights.slots[slot] += falseCost * isAtom[slot] + missCost * isAtom[right];
     }

@@ -130,6 +130,8 @@ export class CommandParser {
   private property(): Property {
     const { tokens } = this;
     const path = tokens.list(() => tokens.take("lower", "a name that begins with a lower-case letter"), ".");
+    if (path[0] === "weights" ? path.length === 2 : path[0] === "collector" && path.length === 3)
+      path.push(this.theory.functionNamed(path.pop() as string));
     if (!tokens.accept("(")) return { path };
     const args = tokens.list(() => this.value());
     tokens.expect(")");

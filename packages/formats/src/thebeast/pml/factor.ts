@@ -16,12 +16,21 @@ import {
   not,
   type Term,
 } from "@markov-logic/logic-core";
-import { TermParser } from "./terms.js";
+import { solveEquations } from "./equations.js";
+import { isBuiltInFunction, TermParser } from "./terms.js";
 import { type Factor, isNumeric, type Theory, UNDEFINED } from "./theory.js";
 import type { Tokens } from "./tokens.js";
 
 const COMPARISON = /^(?:[<>]=?|[=!]=)$/;
 const BOUND = /^(?:<=|\*?>=|==)/;
+
+const NAMED_COMPARISONS = new Map<string, Comparison["operator"]>([
+  ["dleq", "<="],
+  ["leq", "<="],
+  ["geq", ">="],
+  ["lt", "<"],
+  ["gt", ">"],
+]);
 
 type Weighting = Pick<Factor, "formula" | "hard" | "weight" | "scale">;
 
@@ -61,7 +70,7 @@ export class FactorParser {
     if (this.bound !== undefined && !rest.hard) {
       throw tokens.fault("a variable as a cardinality bound is supported only in hard factors");
     }
-    theory.factors.push({ ...rest, types: terms.types, condition, bound: this.bound, location });
+    theory.factors.push(solveEquations({ ...rest, types: terms.types, condition, bound: this.bound, location }));
   }
 
   private acyclic(): string {
@@ -143,8 +152,18 @@ export class FactorParser {
     if (tokens.kind === "lower" && tokens.following().startsWith("acyclic")) {
       throw tokens.fault("`acyclic` is supported only as a hard factor by itself");
     }
-    if (tokens.kind !== "lower" || !tokens.following().startsWith("(") || tokens.text === "bins") {
+    const declared = theory.predicates.has(tokens.text);
+    if (
+      tokens.kind !== "lower" ||
+      !tokens.following().startsWith("(") ||
+      (!declared && isBuiltInFunction(tokens.text))
+    ) {
       return this.comparison();
+    }
+    const operator = declared ? undefined : NAMED_COMPARISONS.get(tokens.text);
+    if (operator) {
+      const [left, right] = terms.arguments(tokens.advance(), ["Double", "Double"], false);
+      return compare(left, operator, right);
     }
     if (tokens.accept(UNDEFINED)) return this.undefinedWeight();
     const name = tokens.declared("predicate", theory.predicates);
@@ -153,13 +172,13 @@ export class FactorParser {
   }
 
   private undefinedWeight(): Formula {
-    const { tokens, terms, theory } = this;
+    const { tokens, terms } = this;
     tokens.expect("(");
-    const name = tokens.declared("weight function", theory.functions);
-    const args = terms.arguments(name, theory.functions.get(name)?.types ?? [], false);
-    if (args.some((term) => this.holdsWeight(term))) throw tokens.fault("a weight cannot be an argument of a weight");
+    const weight = terms.weight();
+    if (weight.args.some((term) => this.holdsWeight(term)))
+      throw tokens.fault("a weight cannot be an argument of a weight");
     tokens.expect(")");
-    return atom(UNDEFINED, { kind: "application", name, args });
+    return atom(UNDEFINED, weight);
   }
 
   private cardinality(): Formula {

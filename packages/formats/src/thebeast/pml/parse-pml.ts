@@ -4,6 +4,7 @@ import {
   type Diagnostic,
   Fault,
   Faults,
+  freshName,
   InputError,
   type Location,
   type ReadOptions,
@@ -131,13 +132,22 @@ class ScriptParser {
   }
 
   private weight(tokens: Tokens, location: Location): void {
-    const name = this.newName(tokens, "lower", this.theory.functions);
+    const { functions, redeclared } = this.theory;
+    const written = this.newName(tokens, "lower", new Map());
+    const name = functions.has(written) ? freshName(written, new Set(functions.keys())) : written;
+    if (name !== written) {
+      redeclared.set(written, name);
+      this.noteOnce({
+        message: `\`${written}\` is declared again; in weight files the new one is \`${name}\``,
+        location,
+      });
+    }
     const nullary = tokens.text === "Double" && !/^(?:x|->)/.test(tokens.following());
     const types = nullary ? [] : tokens.list(() => typeName(tokens, this.theory), "x");
     if (!nullary) tokens.expect("->");
     tokens.expect("Double");
     const sign = tokens.accept("+") ? 1 : tokens.accept("-") ? -1 : undefined;
-    this.theory.functions.set(name, { types, sign, location });
+    functions.set(name, { types, sign, location });
   }
 
   private factor(tokens: Tokens, location: Location): void {

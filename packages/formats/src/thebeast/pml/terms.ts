@@ -1,6 +1,7 @@
 // The terms of one factor, typed as they are read.
 
 import {
+  type Application,
   apply,
   constant,
   didYouMean,
@@ -19,6 +20,17 @@ export interface Typed {
   readonly type: string | undefined;
   readonly start: number;
 }
+
+/** The types of the arguments of built-in functions. Each returns the type of its first. */
+const BUILT_IN = new Map([
+  ["double", ["Double"]],
+  ["abs", ["Double"]],
+  ["min", ["Int", "Int"]],
+  ["max", ["Int", "Int"]],
+]);
+
+/** Whether a name, where no declaration takes it, is that of a function. */
+export const isBuiltInFunction = (name: string): boolean => name === "bins" || BUILT_IN.has(name);
 
 export class TermParser {
   /** The type of every variable so far. */
@@ -87,6 +99,14 @@ export class TermParser {
     throw tokens.fault(`${term.name} is not a constant of ${expected}${didYouMean(term.name, constants)}`, start);
   }
 
+  /** A weight function with its arguments. */
+  weight(): Application {
+    const { tokens, theory } = this;
+    const name = theory.functionNamed(tokens.declared("weight function", theory.functions));
+    const types = theory.functions.get(name)?.types ?? [];
+    return { kind: "application", name, args: types.length === 0 ? [] : this.arguments(name, types, false) };
+  }
+
   sum(): Typed {
     return this.chain(["+", "-"], () => this.chain(["*"], () => this.nested(() => this.primary())));
   }
@@ -108,7 +128,8 @@ export class TermParser {
     const { tokens } = this;
     const { start, kind, text } = tokens;
     if (kind === "string") return { term: constant(`"${tokens.string()}"`), type: undefined, start };
-    if (kind === "upper") return { term: constant(`"${tokens.advance()}"`), type: undefined, start };
+    if (kind === "upper" || text === "true" || text === "false")
+      return { term: constant(`"${tokens.advance()}"`), type: undefined, start };
     if (kind === "number" || text === "-" || (text === "inf" && !this.scope.has(text))) return this.number();
     if (tokens.accept("(")) {
       const inner = this.sum();
@@ -141,9 +162,10 @@ export class TermParser {
   private application(): Typed {
     const { tokens, theory } = this;
     const { start, text: name } = tokens;
-    if (!theory.functions.has(name) && (name === "double" || name === "abs")) {
+    const builtIn = theory.functions.has(name) ? undefined : BUILT_IN.get(name);
+    if (builtIn) {
       tokens.advance();
-      return { term: apply(name, ...this.arguments(name, ["Double"], false)), type: "Double", start };
+      return { term: apply(name, ...this.arguments(name, builtIn, false)), type: builtIn[0], start };
     }
     if (tokens.accept("bins")) {
       tokens.expect("(");
@@ -154,9 +176,7 @@ export class TermParser {
       }
       return { term: { kind: "application", name, args }, type: "Int", start };
     }
-    const types = theory.functions.get(tokens.declared("weight function", theory.functions))?.types ?? [];
-    const args = types.length === 0 ? [] : this.arguments(name, types, false);
-    return { term: { kind: "application", name, args }, type: "Double", start };
+    return { term: this.weight(), type: "Double", start };
   }
 }
 

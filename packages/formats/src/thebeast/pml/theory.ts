@@ -5,6 +5,7 @@ import type { Application, Formula, Location, Term } from "@markov-logic/logic-c
 
 export const WILDCARD = "_";
 export const UNDEFINED = "undefined";
+const BOOL = "Bool";
 
 /** Whether a type is `Int` or `Double`, whose constants nobody lists. */
 export const isNumeric = (type: string): boolean => type === "Int" || type === "Double";
@@ -45,13 +46,25 @@ export interface Factor {
 
 /** The declarations and factors of a script and all that it includes. */
 export class Theory {
-  readonly types = new Map<string, PmlType>();
+  readonly types = new Map<string, PmlType>([[BOOL, { open: false, constants: ["true", "false"] }]]);
   readonly predicates = new Map<string, PmlPredicate>();
   /** A predicate with no role is observed. */
   readonly roles = new Map<string, Role>();
   readonly functions = new Map<string, WeightFunction>();
+  /** The name of the latest function, for each name that was declared as a weight function more than once. */
+  readonly redeclared = new Map<string, string>();
   readonly factors: Factor[] = [];
   readonly acyclic = new Map<string, Location>();
+
+  /** The names of the types that the script declares. */
+  declaredTypes(): string[] {
+    return [...this.types.keys()].filter((name) => name !== BOOL);
+  }
+
+  /** The weight function that a name means at this point of the script. */
+  functionNamed(name: string): string {
+    return this.redeclared.get(name) ?? name;
+  }
 
   /** Whether inference decides the predicate's atoms. */
   isHidden(predicate: string): boolean {

@@ -30,6 +30,8 @@ export function numberEvaluator(term: Term, variables: readonly string[], symbol
   if (term.name === "+") return (values) => first(values) + last(values);
   if (term.name === "-") return (values) => first(values) - last(values);
   if (term.name === "*") return (values) => first(values) * last(values);
+  if (term.name === "min") return (values) => Math.min(first(values), last(values));
+  if (term.name === "max") return (values) => Math.max(first(values), last(values));
   if (term.name === "abs") return (values) => Math.abs(first(values));
   if (term.name === "double") return first;
   const edges = term.args.slice(0, -1).map(({ name }) => Number(name));
