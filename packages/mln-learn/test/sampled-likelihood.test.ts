@@ -1,6 +1,6 @@
 import { Random } from "@markov-logic/graph";
 import { Database, parseDatabase, parseModel } from "@markov-logic/logic-core";
-import { TrainingGrounder } from "@markov-logic/mln";
+import { infer, TrainingGrounder } from "@markov-logic/mln";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { evaluate, learn } from "../src/index.js";
@@ -114,17 +114,38 @@ describe("on one large network", () => {
     }
   });
 
-  it.each(["stacked", "perceptron", "mira"])(
-    "ranks new atoms by %s almost as the planted weights do",
+  const model = parseModel(TEXT);
+  const planted = { ...model, rules: model.rules.map((rule, i) => ({ ...rule, weight: PLANTED[i] })) };
+
+  it("ranks new atoms by stacking almost as the planted weights do", async () => {
+    const learned = (await learn(model, [network(1)], { query: ["P"], method: "stacked" })).model;
+    const area = async (candidate) =>
+      (await evaluate(candidate, [network(2)], { query: ["P"], inference: { method: "bp" } })).predicates[0].aucRoc;
+    // Two standard errors of an area under the curve from this many atoms.
+    expect(await area(learned)).toBeGreaterThan((await area(planted)) - (2 * 0.55) / Math.sqrt(SIZE));
+  });
+
+  // These learners match best states, not samples, so their labels are the planted best states.
+  it.each(["perceptron", "mira"])(
+    "predicts the planted best state by %s better than the evidence alone",
     async (method) => {
-      const model = parseModel(TEXT);
-      const iterations = method === "stacked" ? undefined : 30;
-      const learned = (await learn(model, [network(1)], { query: ["P"], method, iterations })).model;
-      const truth = { ...model, rules: model.rules.map((rule, i) => ({ ...rule, weight: PLANTED[i] })) };
-      const area = async (candidate) =>
-        (await evaluate(candidate, [network(2)], { query: ["P"], inference: { method: "bp" } })).predicates[0].aucRoc;
-      // Three standard errors of an area under the curve from this many atoms.
-      expect(await area(learned)).toBeGreaterThan((await area(truth)) - (3 * 0.55) / Math.sqrt(SIZE));
+      const [train, test] = [1, 2].map((seed) => new Database().merge(network(seed), (name) => name !== "P"));
+      const best = async (candidate, evidence) => [
+        ...(await infer({
+          model: candidate,
+          evidence,
+          query: "P",
+          map: true,
+          method: "maxwalksat",
+          budget: 20 * SIZE,
+        })),
+      ];
+      for (const { args, value } of await best(planted, train)) train.add("P", args, value);
+      const learned = (await learn(model, [train], { query: ["P"], method, iterations: method === "mira" ? 120 : 25 }))
+        .model;
+      const [wanted, found] = [await best(planted, test), await best(learned, test)];
+      const mistakes = (guess) => wanted.filter(({ args, value }, i) => value !== guess(args, i)).length;
+      expect(mistakes((_, i) => found[i].value)).toBeLessThan(mistakes((args) => test.truthOf("Sign", args)));
     },
   );
 });
