@@ -6,6 +6,12 @@ export function printRow(...cells: readonly (string | number)[]): void {
   console.log(`| ${cells.map((cell) => (typeof cell === "number" ? rounded(cell, 3) : cell)).join(" | ")} |`);
 }
 
+/** One failed run spoils the exit status, but not the rows after it. */
+export function printFailure(name: string, error: Error): void {
+  printRow(name, `failed: ${error.message}`);
+  process.exitCode = 1;
+}
+
 export function printHeader(title: string, ...columns: readonly string[]): void {
   console.log(`\n## ${title}\n`);
   printRow(...columns);

@@ -3,7 +3,7 @@
 import { type Contest, compete, verdict } from "../contest.js";
 import { inScratch } from "../scratch.js";
 import type { Settings } from "../settings.js";
-import { compared, printHeader, printRow, rounded } from "../table.js";
+import { compared, printFailure, printHeader, printRow, rounded } from "../table.js";
 import { readWorkloads } from "../workloads.js";
 import { alchemyContest } from "./alchemy.js";
 import { dimmWittedContest } from "./dimmwitted.js";
@@ -56,10 +56,7 @@ export async function runContests({ data, only, runs, peerRuns, bareNodeSeconds 
         compared(ours.quality, peer.quality),
         outcome,
       );
-    }).catch((error: Error) => {
-      printRow(id, peerName, `failed: ${error.message}`);
-      process.exitCode = 1;
-    });
+    }).catch((error: Error) => printFailure(`${id} ${peerName}`, error));
   }
   const mean = Math.exp(logRatios.reduce((sum, value) => sum + value, 0) / logRatios.length);
   if (logRatios.length > 0)

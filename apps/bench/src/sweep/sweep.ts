@@ -5,7 +5,7 @@ import { Random } from "@markov-logic/graph";
 import { measure, median, mln } from "../measure.js";
 import { inScratch, writeFiles } from "../scratch.js";
 import type { Settings } from "../settings.js";
-import { printHeader, printRow, rounded } from "../table.js";
+import { printFailure, printHeader, printRow, rounded } from "../table.js";
 import { type BrowserTimer, openBrowser } from "./browser.js";
 import { type Feature, features } from "./features.js";
 
@@ -26,13 +26,17 @@ export async function runSweep(settings: Settings): Promise<void> {
   await inScratch(async (site) => {
     const browser = process.env.CHROMIUM ? await openBrowser(process.env.CHROMIUM, site) : undefined;
     for (const feature of chosen) {
-      const timings: number[][] = [];
-      for (const scale of SCALES) timings.push(await timeFeature(feature, scale, settings, browser));
-      const cells = timings[0].map((_, column) => timings.map((row) => rounded(row[column], 2)).join(", "));
-      printRow(feature.name, `${feature.size} ${feature.unit}`, ...cells);
+      await sweepFeature(feature, settings, browser).catch((error: Error) => printFailure(feature.name, error));
     }
     await browser?.close();
   });
+}
+
+async function sweepFeature(feature: Feature, settings: Settings, browser?: BrowserTimer): Promise<void> {
+  const timings: number[][] = [];
+  for (const scale of SCALES) timings.push(await timeFeature(feature, scale, settings, browser));
+  const cells = timings[0].map((_, column) => timings.map((row) => rounded(row[column], 2)).join(", "));
+  printRow(feature.name, `${feature.size} ${feature.unit}`, ...cells);
 }
 
 function timeFeature(
