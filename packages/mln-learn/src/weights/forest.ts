@@ -9,8 +9,8 @@ import type { Example } from "./training-set.js";
 import { without } from "./without.js";
 
 /**
- * Takes `candidates` in order for as long as they close no loop, and refits them and the rules over single atoms. The
- * rest of the `tying` rules keep the pool's weights. Returns nothing if even the first candidate has loops.
+ * Takes in order the `candidates` that close no loop, and refits them and the rules over single atoms. The
+ * rest of the `tying` rules keep the pool's weights. Returns nothing if every candidate has loops.
  */
 export function refitForest(
   batch: Batch,
@@ -23,8 +23,7 @@ export function refitForest(
   const rules: number[] = [];
   for (const rule of candidates) {
     const mask = outside([...rules, rule]);
-    if (!examples.every((example) => isForest(without(example, mask).graph))) break;
-    rules.push(rule);
+    if (examples.every((example) => isForest(without(example, mask).graph))) rules.push(rule);
   }
   if (rules.length === 0) return undefined;
 
