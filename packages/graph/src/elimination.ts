@@ -42,7 +42,11 @@ export function eliminationOrder(graph: FactorGraph, options: EliminationOptions
   const first = neighboursOf(graph, scopes);
   if (!first) return undefined;
   const edges = first.reduce((sum, around) => sum + around.size, 0) / 2;
-  const smallestClique: Priority = (v, all) => (all[v].size > MAX_WIDTH ? Infinity : cliqueStates(graph, v, all[v]));
+  const allBoolean = graph.slotStart.every((start, v) => start === 2 * v);
+  const smallestClique: Priority = (v, all) => {
+    if (all[v].size > MAX_WIDTH) return Infinity;
+    return allBoolean ? all[v].size : cliqueStates(graph, v, all[v]);
+  };
   let best = eliminate(graph, first, smallestClique, maxStates);
   if (edges > MAX_EDGES_FOR_RETRY || (best && best.width <= 2)) return best;
   const nearMiss = best !== undefined || first.filter((around) => around.size > 0).length <= MAX_LEFT_FOR_FILL;

@@ -22,7 +22,13 @@ export function forbiddenStates(graph: FactorGraph, arity: 2 | 3): Forbidden[] {
   for (let feature = 0; feature < graph.featureCount; feature++) {
     const from = scopes.start[feature];
     if (!graph.hard[feature] || scopes.start[feature + 1] - from !== arity) continue;
-    const variables = [...scopes.variables.subarray(from, from + arity)].sort((a, b) => a - b);
+    const variables: number[] = [];
+    for (let at = 0; at < arity; at++) {
+      let place = at;
+      for (; place > 0 && variables[place - 1] > scopes.variables[from + at]; place--)
+        variables[place] = variables[place - 1];
+      variables[place] = scopes.variables[from + at];
+    }
     if (variables.some((variable) => valueCount(graph, variable) !== 2)) continue;
     const key = fitsNumber
       ? variables.reduce((sum, variable) => sum * graph.variableCount + variable)

@@ -28,6 +28,8 @@ export * from "./rewriting.js";
 export * from "./run.js";
 export * from "./simplify/equivalences.js";
 export * from "./simplify/exclusion.js";
+export * from "./simplify/pigeonhole.js";
+export * from "./simplify/polarity.js";
 export * from "./simplify/sequential-counter.js";
 export * from "./simplify/simplify.js";
 export * from "./simplify/uniqueness.js";

@@ -47,7 +47,7 @@ export function extractPartitions({ graph, weights }: WeightedGraph): WeightedGr
   if (partitions.length === 0) return { graph, weights, partitions };
   const rest = Int32Array.from(implied.keys()).filter((feature) => !implied[feature]);
   const kept = subgraph(graph, weights, Int32Array.from(tried.keys()), rest);
-  return { graph: kept.graph, weights: kept.weights, partitions };
+  return { graph: kept.graph, weights: { ...kept.weights, offset: weights.offset }, partitions };
 }
 
 /** Makes the pairs of `assignment` an equivalence: each record joins the first class whose founder it is paired with. */

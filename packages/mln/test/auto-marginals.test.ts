@@ -99,3 +99,32 @@ test("a model beyond its budget is unconverged, with errors that cover the truth
   expect(result.converged).toBe(false);
   expectRight([...result], truth);
 });
+
+test.each(["onto", "inverse"])(
+  "a matching written as %s is counted, within a budget too small to sample",
+  async (name) => {
+    const { model, query, truth } = matching({ size: 14, deviation: 2, rules: MATCHINGS[name] });
+    const result = await infer({ model, query, budget: 1 });
+    expect(result.methods.map((use) => use.name)).toEqual(["exact"]);
+    expectRight([...result], truth);
+  },
+);
+
+test("an equivalence is recognised when true means different", async () => {
+  const { model, truth } = equivalence({ size: 15, deviation: 2 });
+  const negated = model.replace(/Same\((?!record)/g, "!Same(");
+  const result = await infer({ model: negated, query: "Same" });
+  expect(result.methods.at(-1).name).toBe("exact over subsets");
+  expectRight([...result], new Map([...truth].map(([atom, probability]) => [atom, 1 - probability])));
+});
+
+test("an equivalence is summed exactly under weights that overflow a double", async () => {
+  // Records of one parity cling together, and a light pair decides whether the two classes join.
+  const pairs = Array.from({ length: 14 }, (_, a) => Array.from({ length: a }, (_, b) => [a, b])).flat();
+  const units = pairs.filter(([a, b]) => (a - b) % 2 === 0).map(([a, b]) => `100 Same(${a}, ${b})`);
+  const model = ["record = {0, ..., 13}", "Same(record, record)", EQUIVALENCES.textbook, "1 Same(0, 1)", ...units];
+  const result = await infer({ model: model.join("\n"), query: "Same", logPartition: true });
+  expect(result.logPartition).toBeCloseTo(42 * 100 + Math.log(1 + Math.E), 6);
+  expect(result.largestStandardError).toBe(0);
+  expect(result.probability("Same(4,7)")).toBeCloseTo(1 / (1 + Math.exp(-1)), 9);
+});

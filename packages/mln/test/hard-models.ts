@@ -159,6 +159,8 @@ export const MATCHINGS = {
     "EXIST y (Match(x, y) ^ FORALL z (Match(x, z) => z = y)).",
     "EXIST x (Match(x, y) ^ FORALL z (Match(z, y) => z = x)).",
   ].join("\n"),
+  onto: "Match(row, column!)\nEXIST x Match(x, y).",
+  inverse: "Match(row, column!)\nOwner(column, row!)\nMatch(x, y) <=> Owner(y, x).",
   counts: "Match(row, column)\n|y : Match(x, y)| = 1.\n|x : Match(x, y)| = 1.",
 };
 

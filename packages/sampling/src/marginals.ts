@@ -14,7 +14,7 @@ import { diagnose } from "./driver/batch-means.js";
 import { escalate, sampleWith } from "./driver/escalate.js";
 import { type Rounds, runHere, runWith } from "./driver/job.js";
 import { reduce, through, unreduced } from "./reduce/reduce.js";
-import { shortcut } from "./reduce/shortcuts.js";
+import { type Shortcut, shortcut } from "./reduce/shortcuts.js";
 
 /** `adaptive` collapses the graph and then escalates from Gibbs sampling as far as the model needs. */
 export type SamplerName = "adaptive" | "gibbs" | "mcsat" | "tempering";
@@ -101,10 +101,10 @@ function* estimate(graph: FactorGraph, given: Weights, request: SamplingRequest)
   };
 }
 
-function exactly({ slots, method }: { slots: Float64Array; method: string }): SampledMarginals {
+function exactly({ slots, logPartition, method }: Shortcut): SampledMarginals {
   const filled = (value: number): Float64Array => new Float64Array(slots.length).fill(value);
   const diagnostics = { standardErrors: filled(0), rHat: filled(1), effectiveSamples: filled(Infinity) };
-  return { slots: slots.map(clip), ...diagnostics, converged: true, method, sweeps: 0, work: 0 };
+  return { slots: slots.map(clip), logPartition, ...diagnostics, converged: true, method, sweeps: 0, work: 0 };
 }
 
 /** Rounding and control variates can carry an estimate just past the ends. */

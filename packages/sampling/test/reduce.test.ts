@@ -56,7 +56,8 @@ function communities(sizes, values, scatter, hung) {
 function expectRecovered(model) {
   const core = collapse(model);
   if (core === undefined) return false;
-  const { slots } = enumerate(core.graph, core.weights);
+  const { slots, logPartition } = enumerate(core.graph, core.weights);
+  expect(logPartition).toBeCloseTo(enumerate(model.graph, model.weights).logPartition, 9);
   const tally = { ...emptyTally(core), steps: 1, joints: exactJoints(core, core.joints) };
   expectClose(core.readout(slots, tally, slots), enumerate(model.graph, model.weights).slots);
   return core.joints.length > 0;
@@ -88,6 +89,18 @@ test.each([
 ])("counting solves classes of %j variables with %i values and weights of their own", (sizes, values) => {
   const model = communities(sizes, values, 1, false);
   expectClose(countExactly(model, [])?.slots, enumerate(model.graph, model.weights).slots);
+});
+
+test("counting gives the partition function, and tables over pairs whose members have weights of their own", () => {
+  const model = communities([4, 3], 3, 1, false);
+  const joints = [
+    [0, 1],
+    [0, 5],
+    [2, 6],
+  ];
+  const found = countExactly(model, joints);
+  expectClose(found?.joints, exactJoints(model, joints));
+  expect(found?.logPartition).toBeCloseTo(enumerate(model.graph, model.weights).logPartition, 9);
 });
 
 test("counting gives joint tables within and across classes", () => {

@@ -16,7 +16,7 @@ import { solveByJunctionTree } from "../src/exact/junction-tree.js";
 import { solveBySearch } from "../src/exact/search.js";
 import { taskFor } from "../src/exact/task.js";
 import { Trellis } from "../src/exact/trellis.js";
-import { ExactSolver, exact } from "../src/index.js";
+import { ExactSolver, exact, treeBudget } from "../src/index.js";
 import { chain, equivalence, matching, randomMatrix, range } from "./shapes.js";
 
 const close = (a, b) => a.length === b.length && a.every((x, i) => Math.abs(x - b[i]) < 1e-8);
@@ -127,6 +127,54 @@ test("simplifying by hard features keeps the partition function", () => {
     }),
     { numRuns: 500 },
   );
+});
+
+test("tying and covering the values of categorical variables keeps every marginal", () => {
+  const value = fc.tuple(fc.nat(4), fc.nat(2));
+  const rule = fc.record({ kind: fc.nat(3), a: value, b: value, negated: fc.nat(1) });
+  fc.assert(
+    fc.property(fc.array(rule, { maxLength: 5 }), (rules) => {
+      const builder = new FactorGraphBuilder();
+      const sizes = [2, 3, 3, 3, 2];
+      const is = ([v, value]) => builder.is(v, value % sizes[v]);
+      for (const size of sizes) builder.addFeature(builder.is(builder.addVariable(size)), builder.variableCount / 5);
+      builder.addClause([is([0, 1]), is([2, 2]), is([3, 0])], 0.7);
+      try {
+        for (const { kind, a, b, negated } of rules) {
+          if (kind === 0) builder.addHard(builder.iff(is(a), is(b) ^ negated));
+          for (const k of range(3)) {
+            if (kind === 1) builder.addHard(builder.iff(is([a[0], k]), is([b[0], k + b[1]])));
+            if (kind === 2) builder.addHard(builder.or([a[0], 2, 3].map((v) => is([v, k]))));
+          }
+        }
+      } catch (error) {
+        return error instanceof InfeasibleError;
+      }
+      const given = builder.build();
+      const truth = enumerate(given.graph, given.weights);
+      try {
+        const steps = simplifications(given);
+        const last = steps.at(-1) ?? given;
+        const found = enumerate(last.graph, last.weights);
+        if (!truth.feasible) return !found.feasible;
+        const slots = steps.reduceRight((inner, step) => step.slotMarginals(inner), found.slots);
+        return close([found.logPartition, ...slots], [truth.logPartition, ...truth.slots]);
+      } catch (error) {
+        return error instanceof InfeasibleError && !truth.feasible;
+      }
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+test("a chain of many-valued variables fits its tree budget", () => {
+  const builder = new FactorGraphBuilder();
+  for (const v of range(50)) {
+    builder.addVariable(40);
+    for (const k of range(v > 0 ? 40 : 0)) builder.addClause([builder.is(v - 1, k) ^ 1, builder.is(v, k)], 3);
+  }
+  const { graph, weights } = builder.build();
+  expect(new ExactSolver({ budget: treeBudget(graph) }).marginals(graph, weights).unsolved).toEqual([]);
 });
 
 test("a small budget leaves components unsolved and the rest right", () => {

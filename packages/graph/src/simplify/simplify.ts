@@ -6,12 +6,20 @@ import { Propagator } from "../propagation.js";
 import type { Rewriting } from "../rewriting.js";
 import { mergeEquivalents } from "./equivalences.js";
 import { mergeExclusive, recoverCardinality } from "./exclusion.js";
+import { tightenBounds } from "./pigeonhole.js";
 import { recoverUniqueness } from "./uniqueness.js";
 
 /** The rewritings that change something, each of the one before. No slot weight of -Infinity is left in the last. */
 export function simplifications(source: WeightedGraph): Rewriting[] {
   const steps: Rewriting[] = [];
-  for (const technique of [propagate, mergeEquivalents, recoverUniqueness, recoverCardinality, mergeExclusive]) {
+  for (const technique of [
+    propagate,
+    mergeEquivalents,
+    recoverUniqueness,
+    recoverCardinality,
+    mergeExclusive,
+    tightenBounds,
+  ]) {
     const step = technique(steps.at(-1) ?? source);
     if (step) steps.push(step);
   }

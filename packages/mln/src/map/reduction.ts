@@ -14,7 +14,7 @@ import {
   type WeightedGraph,
   type Weights,
 } from "@markov-logic/graph";
-import { ExactSolver } from "@markov-logic/solvers";
+import { ExactSolver, treeBudget } from "@markov-logic/solvers";
 import { dominantValues } from "./dead-ends.js";
 
 /** A component that needs search, with its share of the caller's warm start. */
@@ -57,7 +57,7 @@ export function reduce(graph: FactorGraph, weights: Weights, request: SolveReque
   }
 
   exact ??= new ExactSolver({ budget: EXACT_BUDGET });
-  const budget = Math.min(2 ** 24, EXACT_PER_SLOT * rest.graph.slotVariable.length);
+  const budget = Math.max(Math.min(2 ** 24, EXACT_PER_SLOT * rest.graph.slotVariable.length), treeBudget(rest.graph));
   const solver = budget > EXACT_BUDGET ? new ExactSolver({ budget }) : exact;
   const solved = solver.map(rest.graph, rest.weights, { signal: request.signal });
   const open: Subgraph[] = solved.unsolved.map((part) =>

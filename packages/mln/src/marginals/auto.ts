@@ -14,7 +14,7 @@ import {
   type Weights,
 } from "@markov-logic/graph";
 import { defaultBudget, sampleMarginals } from "@markov-logic/sampling";
-import { ExactSolver } from "@markov-logic/solvers";
+import { ExactSolver, treeBudget } from "@markov-logic/solvers";
 import type { MethodUse } from "../map/auto.js";
 
 /** `budget` is shared among the sampled components, in the samplers' unit. */
@@ -62,14 +62,11 @@ export async function autoMarginals(
 async function solveComponents({ graph, weights }: WeightedGraph, request: AutoRequest): Promise<AutoMarginals> {
   const { wanted, expectations, signal, onProgress, tolerance, executor, seed = 0 } = request;
   onProgress?.({ phase: "solving exactly" });
-  const { slots, features, logPartition, unsolved } = new ExactSolver({ budget: exactBudget(graph) }).marginals(
-    graph,
-    weights,
-    {
-      expectations,
-      signal,
-    },
-  );
+  const solved = new ExactSolver({ budget: exactBudget(graph) }).marginals(graph, weights, {
+    expectations,
+    signal,
+  });
+  const { slots, features, unsolved } = solved;
   const standardErrors = new Float64Array(slots.length);
   const size = (part: Part): number => part.variables.length + part.features.length;
   const isWanted = (part: Part): boolean => !wanted || part.variables.some((variable) => wanted[variable]);
@@ -85,6 +82,8 @@ async function solveComponents({ graph, weights }: WeightedGraph, request: AutoR
   let budget = request.budget ?? defaultBudget(graph);
   let sizeLeft = parts.reduce((sum, part) => sum + size(part), 0);
   let converged = true;
+  /** Known while every component has had an exact answer. */
+  let logPartition = parts.length === unsolved.length ? solved.logPartition : undefined;
   for (const [index, part] of parts.entries()) {
     const piece = subgraph(graph, weights, part.variables, part.features);
     const sampled = await sampleMarginals(piece.graph, piece.weights, {
@@ -110,11 +109,13 @@ async function solveComponents({ graph, weights }: WeightedGraph, request: AutoR
       for (const [feature, value] of found.features?.entries() ?? []) features[part.features[feature]] = value;
     budget -= sampled.work;
     sizeLeft -= size(part);
+    logPartition =
+      logPartition === undefined || found.logPartition === undefined ? undefined : logPartition + found.logPartition;
     converged &&= found.converged;
     if (found.method !== "exact") note(found.method, part);
   }
   const methods = withExact(graph, [...uses.values()]);
-  return { slots, features, standardErrors, converged, methods, ...(unsolved.length === 0 && { logPartition }) };
+  return { slots, features, standardErrors, converged, methods, ...(logPartition !== undefined && { logPartition }) };
 }
 
 /**
@@ -127,14 +128,15 @@ function exactBudget(graph: FactorGraph): number {
   for (let slot = 0; slot < graph.slotVariable.length; slot++) slots[ofVariable[graph.slotVariable[slot]]]++;
   const largest = slots.reduce((most, size) => Math.max(most, size), 0);
   const large = slots.reduce((sum, size) => sum + Number(size > 32), 0);
-  return Math.min(2 ** 24, Math.max(2 ** 18, 2 ** 22 / Math.sqrt(1 + large), 2 ** 11 * largest));
+  const usual = Math.min(2 ** 24, Math.max(2 ** 18, 2 ** 22 / Math.sqrt(1 + large), 2 ** 11 * largest));
+  return Math.max(usual, treeBudget(graph));
 }
 
 /** Exact inference with its whole budget, for a component that has defeated the samplers. */
 function lastResort({ graph, weights }: WeightedGraph, { expectations, signal }: AutoRequest): PartAnswer | undefined {
-  const { slots, features, unsolved } = new ExactSolver().marginals(graph, weights, { expectations, signal });
-  const standardErrors = new Float64Array(slots.length);
-  return unsolved.length > 0 ? undefined : { slots, features, standardErrors, converged: true, method: "exact" };
+  const { unsolved, ...found } = new ExactSolver().marginals(graph, weights, { expectations, signal });
+  const standardErrors = new Float64Array(found.slots.length);
+  return unsolved.length > 0 ? undefined : { ...found, standardErrors, converged: true, method: "exact" };
 }
 
 /** Whatever no other method took was solved exactly. */

@@ -82,6 +82,7 @@ class Elimination {
   rest(): { core: WeightedGraph; kept: Int32Array } {
     const { graph, weights } = this;
     const builder = new FactorGraphBuilder();
+    builder.addOffset(weights.offset);
     const kept = Int32Array.from(this.summedOut, (out, variable) =>
       out ? -1 : builder.addVariable(valueCount(graph, variable)),
     );
@@ -103,6 +104,7 @@ class Elimination {
     const addPair = (feature: number, scope: readonly number[]): void => {
       this.addFeature(feature, scope, truth.fill(0));
       const [one, other] = [builder.is(kept[scope[0]]), builder.is(kept[scope[1]])];
+      builder.addOffset(truth[0]);
       builder.addFeature(one, truth[1] - truth[0]);
       builder.addFeature(other, truth[2] - truth[0]);
       builder.addFeature(builder.and([one, other]), truth[3] - truth[2] - truth[1] + truth[0]);

@@ -2,33 +2,50 @@
 // class take each value. Members may differ in their own weights: a forward and a backward pass over them, as in
 // Tarlow, Swersky, Zemel, Adams and Frey's cardinality models, relate each member to the counts.
 
-import { type FactorGraph, FlipState, InfeasibleError, valueCount, type WeightedGraph } from "@markov-logic/graph";
+import {
+  type FactorGraph,
+  FlipState,
+  InfeasibleError,
+  type StopSignal,
+  valueCount,
+  type WeightedGraph,
+} from "@markov-logic/graph";
 import { exchangeableClasses } from "./exchangeable.js";
-import { projection, tableSize } from "./tables.js";
-
-/** A class. Its counts are one index, in which a member at `value` adds `steps[value]`. */
-interface Group {
-  readonly members: readonly number[];
-  readonly steps: readonly number[];
-  readonly size: number;
-  /** What its index is multiplied by in the index of all classes' counts. */
-  readonly stride: number;
-}
+import { clampCount, type Group, tablesByClamping, tablesByUrns } from "./joint-tables.js";
 
 const MAX_CELLS = 4e6;
 const MAX_PASS_CELLS = 1.2e7;
 const MAX_FLIP_WORK = 1.5e9;
+const MAX_CLAMP_WORK = 1e8;
 
 /** The probabilities of the slots and of the tables over `joints`, or undefined if the graph is not of this kind. */
 export function countExactly(
   source: WeightedGraph,
   joints: readonly (readonly number[])[],
-): { slots: Float64Array; joints: Float64Array } | undefined {
-  const { graph } = source;
-  const classes = exchangeableClasses(source, joints.length > 0);
-  if (classes === undefined) return undefined;
+  signal?: StopSignal,
+): { slots: Float64Array; joints: Float64Array; logPartition: number } | undefined {
+  const { graph, weights } = source;
+  const groups = groupsOf(graph, exchangeableClasses(source, false));
+  if (groups === undefined) return undefined;
+  const alike = joints.length === 0 ? groups : groupsOf(graph, exchangeableClasses(source, true));
+  const clampWork = clampCount(graph, joints) * (passCells(groups) + groups.length * cellCount(groups));
+  if (alike && (alike.length === groups.length || clampWork > MAX_CLAMP_WORK)) {
+    const { slots, posterior, logPartition } = solve(source, alike, countScores(source, alike));
+    return { slots, logPartition, joints: tablesByUrns(graph, alike, posterior, joints) };
+  }
+  if (clampWork > MAX_CLAMP_WORK) return undefined;
+  const scores = countScores(source, groups);
+  const marginals = (slots: Float64Array): Float64Array =>
+    solve({ graph, weights: { ...weights, slots } }, groups, scores).slots;
+  const { slots, logPartition } = solve(source, groups, scores);
+  const tables = tablesByClamping(source, slots, marginals, joints, signal);
+  return tables && { slots, logPartition, joints: tables };
+}
+
+/** The classes with their indexes, unless they have too many counts. */
+function groupsOf(graph: FactorGraph, classes: readonly number[][] | undefined): Group[] | undefined {
   let cells = 1;
-  const groups = classes.map((members): Group => {
+  const groups = classes?.map((members): Group => {
     const radix = members.length + 1;
     const steps = Array.from({ length: valueCount(graph, members[0]) }, (_, value) =>
       value === 0 ? 0 : radix ** (value - 1),
@@ -38,11 +55,28 @@ export function countExactly(
     return { members, steps, size, stride: cells / size };
   });
   const flipWork = (4 * cells * graph.inputs.length) / graph.variableCount;
-  if (cells > MAX_CELLS || flipWork > MAX_FLIP_WORK) return undefined;
-  if (groups.some(({ members, size }) => members.length * size > MAX_PASS_CELLS)) return undefined;
+  return groups && cells <= MAX_CELLS && flipWork <= MAX_FLIP_WORK && passCells(groups) <= MAX_PASS_CELLS
+    ? groups
+    : undefined;
+}
 
+function cellCount(groups: readonly Group[]): number {
+  return groups.reduce((cells, { size }) => cells * size, 1);
+}
+
+function passCells(groups: readonly Group[]): number {
+  return groups.reduce((sum, { members, size }) => sum + members.length * size, 0);
+}
+
+/** The probability of each slot and of each count. */
+function solve(
+  source: WeightedGraph,
+  groups: readonly Group[],
+  scores: Float64Array,
+): { slots: Float64Array; posterior: Float64Array; logPartition: number } {
+  const cells = scores.length;
   const passes = groups.map((group) => forward(source, group));
-  const posterior = countScores(source, groups, cells);
+  const posterior = scores.slice();
   groups.forEach(({ stride, size, members }, at) => {
     const ways = passes[at][members.length];
     for (let cell = 0; cell < cells; cell++) posterior[cell] += ways[Math.floor(cell / stride) % size];
@@ -52,19 +86,19 @@ export function countExactly(
   const total = posterior.reduce((sum, log) => sum + Math.exp(log - top), 0);
   for (let cell = 0; cell < cells; cell++) posterior[cell] = Math.exp(posterior[cell] - top) / total;
 
-  const slots = new Float64Array(graph.slotVariable.length);
+  const slots = new Float64Array(source.graph.slotVariable.length);
   groups.forEach((group, at) => {
     const counts = new Float64Array(group.size);
     for (let cell = 0; cell < cells; cell++) counts[Math.floor(cell / group.stride) % group.size] += posterior[cell];
     backward(source, group, passes[at], counts, slots);
   });
-  return { slots, joints: jointTables(graph, groups, posterior, joints) };
+  return { slots, posterior, logPartition: top + Math.log(total) };
 }
 
 /** What the features earn at each count, found by walking through one state for each. */
-function countScores({ graph, weights }: WeightedGraph, groups: readonly Group[], cells: number): Float64Array {
+function countScores({ graph, weights }: WeightedGraph, groups: readonly Group[]): Float64Array {
   const state = new FlipState(graph, { ...weights, slots: new Float64Array(weights.slots.length) });
-  const scores = new Float64Array(cells).fill(-Infinity);
+  const scores = new Float64Array(cellCount(groups)).fill(-Infinity);
   const walk = (group: number, value: number, from: number, cell: number): void => {
     if (group === groups.length) scores[cell] = state.broken.size === 0 ? state.score : -Infinity;
     else if (value === groups[group].steps.length) walk(group + 1, 1, 0, cell);
@@ -90,9 +124,11 @@ function forward({ graph, weights }: WeightedGraph, { members, steps }: Group): 
     steps.forEach((step, value) => {
       const own = weights.slots[graph.slotStart[member] + value];
       for (let count = 0; count < before.length; count++) {
-        if (before[count] === -Infinity) continue;
-        const [old, added] = [after[count + step], before[count] + own];
-        after[count + step] = Math.max(old, added) + Math.log1p(Math.exp(-Math.abs(old - added)));
+        const old = after[count + step];
+        const added = before[count] + own;
+        if (added === -Infinity) continue;
+        after[count + step] =
+          old === -Infinity ? added : Math.max(old, added) + Math.log1p(Math.exp(-Math.abs(old - added)));
       }
     });
     pass.push(after);
@@ -126,46 +162,4 @@ function backward(
     }
     after = before;
   }
-}
-
-/** Members of equal weights are draws without replacement from their class's counts. */
-function jointTables(
-  graph: FactorGraph,
-  groups: readonly Group[],
-  posterior: Float64Array,
-  joints: readonly (readonly number[])[],
-): Float64Array {
-  const groupOf = new Int32Array(graph.variableCount);
-  for (const [group, { members }] of groups.entries()) for (const member of members) groupOf[member] = group;
-  const tabulate = (scope: readonly number[]): number[] => {
-    const values = scope.map((variable) => projection(graph, scope, [variable]));
-    const table = Array<number>(tableSize(graph, scope)).fill(0);
-    posterior.forEach((probability, cell) => {
-      if (probability < 1e-18) return;
-      for (let entry = 0; entry < table.length; entry++) {
-        const urns = groups.map((group) => urn(group, cell));
-        table[entry] += scope.reduce((chance, variable, at) => {
-          const left = urns[groupOf[variable]];
-          const size = left.reduce((sum, count) => sum + count);
-          return (chance * left[values[at][entry]]--) / size;
-        }, probability);
-      }
-    });
-    return table;
-  };
-  const tables = new Map<string, number[]>();
-  const tableOf = (scope: readonly number[]): number[] => {
-    const key = scope.map((variable) => groupOf[variable]).join();
-    const table = tables.get(key) ?? tabulate(scope);
-    tables.set(key, table);
-    return table;
-  };
-  return Float64Array.from(joints.flatMap(tableOf));
-}
-
-/** How many members of a class take each value. */
-function urn({ members, steps, size, stride }: Group, cell: number): number[] {
-  const index = Math.floor(cell / stride) % size;
-  const counts = steps.slice(1).map((step) => Math.floor(index / step) % (members.length + 1));
-  return [counts.reduce((left, count) => left - count, members.length), ...counts];
 }

@@ -5,9 +5,11 @@ import {
   extractPartitions,
   mergeEquivalents,
   mergeExclusive,
+  negateDifferences,
   type Rewriting,
   recoverCardinality,
   recoverUniqueness,
+  tightenBounds,
   type WeightedGraph,
 } from "@markov-logic/graph";
 import type { Readout } from "../driver/chains.js";
@@ -72,12 +74,14 @@ export function reduce(source: WeightedGraph, sumOut: boolean, merges = 0): Redu
   }
   const target = extractPartitions(source);
   if (target.partitions.length > 0) return { ...unreduced(source), target };
+  const same = merges < MAX_MERGES ? negateDifferences(source) : undefined;
+  if (same) return through(same, reduce(same, sumOut, MAX_MERGES));
   const restate = (last: WeightedGraph, [technique, ...later]: readonly Technique[]): Reduced => {
     if (technique === undefined) return finish(last);
     const step = technique(last);
     return step ? through(step, restate(step, later)) : restate(last, later);
   };
-  return restate(source, [recoverUniqueness, recoverCardinality, mergeExclusive]);
+  return restate(source, [recoverUniqueness, recoverCardinality, mergeExclusive, tightenBounds]);
 }
 
 function concatenate(first: Float64Array, second: Float64Array): Float64Array {

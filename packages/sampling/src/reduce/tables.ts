@@ -54,6 +54,7 @@ export function addTable(
       if (value > 0) weights[entry] -= weights[entry - value * stride];
     }
   }
+  builder.addOffset(weights[0]);
   for (let entry = 1; entry < weights.length; entry++) {
     if (Math.abs(weights[entry]) > 1e-12) builder.addFeature(conjunction(entry, true), weights[entry]);
   }

@@ -1,0 +1,25 @@
+// Transitivity of "same" forbids exactly two of three pairs. Written for "different", it forbids exactly one. Negating
+// those variables gives the one form in which equivalence relations are recognised.
+
+import { FactorGraphBuilder } from "../builder.js";
+import { valueCount, type WeightedGraph } from "../factor-graph.js";
+import { forbiddenStates } from "../forbidden.js";
+import { type Rewriting, rewrite } from "../rewriting.js";
+
+const EXACTLY_ONE = (1 << 0b001) | (1 << 0b010) | (1 << 0b100);
+
+/** The graph with "different" restated as "same", or `undefined` if it has no such relation. */
+export function negateDifferences(source: WeightedGraph): Rewriting | undefined {
+  const { graph } = source;
+  const negated = new Uint8Array(graph.variableCount);
+  for (const { variables, mask } of forbiddenStates(graph, 3)) {
+    if (mask === EXACTLY_ONE) for (const variable of variables) negated[variable] = 1;
+  }
+  if (!negated.includes(1)) return undefined;
+  const builder = new FactorGraphBuilder();
+  for (let variable = 0; variable < graph.variableCount; variable++) builder.addVariable(valueCount(graph, variable));
+  const slotInputs = graph.slotVariable.map((variable, slot) =>
+    builder.is(variable, (slot - graph.slotStart[variable]) ^ negated[variable]),
+  );
+  return rewrite(source, builder, slotInputs);
+}
