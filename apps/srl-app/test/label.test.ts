@@ -10,35 +10,36 @@ describe.skipIf(noChromium)("Label", () => {
   test("a sentence is labelled, explained, corrected, exported and trained on", async () => {
     const page = await visit("");
     const input = page.getByLabel("Text to label");
-    await input.fill("The dog chased the cat.");
-    await role(page, "chased → cat: A1").waitFor();
-    await role(page, "chased → dog: A0").click();
+    await input.fill("Mèo bắt chuột.");
+    await role(page, "bắt → chuột: A1").waitFor();
+    await role(page, "bắt → Mèo: A0").click();
     expect(await shown(page.locator(".odds"), "Chosen")).toMatch(/A0 agent\s+>?\d+%/);
     expect(await shown(page.locator(".odds"), "Runner-up")).toMatch(/\d%/);
     expect(await shown(page.locator(".weights"), "⇒")).toMatch(/\+\d\.\d\d/);
 
-    // A predicate has one agent, so giving that role to the cat takes it from the dog.
-    await role(page, "chased → cat: A1").click();
+    // A predicate has one agent, so giving that role to the mouse takes it from the cat.
+    await role(page, "bắt → chuột: A1").click();
     await page.getByLabel("Another role…").selectOption("A0");
-    await role(page, "chased → cat: A0 agent, Pinned").waitFor();
-    expect(await role(page, "chased → dog: A0").count()).toBe(0);
-    await button(page.locator(".diagram"), "dog").click();
+    await role(page, "bắt → chuột: A0 agent, Pinned").waitFor();
+    expect(await role(page, "bắt → Mèo: A0").count()).toBe(0);
+    await button(page.locator(".diagram"), "Mèo").click();
     await page.getByLabel("Another role…").selectOption("A0");
     expect(await page.getByRole("alert").innerText()).toContain("contradicts a role that you pinned");
 
     await button(page, "Undo corrections").click();
-    await role(page, "chased → cat: A1").click();
-    await shown(page.locator(".odds").first(), "A1");
+    await page.locator(".recall").waitFor({ state: "detached" });
+    await role(page, "bắt → Mèo: A0").waitFor();
+    await role(page, "bắt → chuột: A1").click();
     await button(page, "Forbid").click();
-    await role(page, "chased → cat: A1").waitFor({ state: "detached" });
+    await role(page, "bắt → chuột: A1").waitFor({ state: "detached" });
 
     await page.reload();
-    await role(page, "chased → dog: A0").waitFor();
-    expect(await role(page, "chased → cat: A1").count()).toBe(0);
+    await role(page, "bắt → Mèo: A0").waitFor();
+    expect(await role(page, "bắt → chuột: A1").count()).toBe(0);
     const json = JSON.parse((await downloaded(button(page, "JSON").first())).buffer);
     expect(json[0].predicates[0]).toMatchObject({
-      token: 3,
-      arguments: expect.arrayContaining([expect.objectContaining({ role: "A0", head: 2 })]),
+      token: 2,
+      arguments: expect.arrayContaining([expect.objectContaining({ role: "A0", head: 1 })]),
     });
 
     const corpus = await downloaded(button(page.getByRole("region", { name: "Your corpus" }), "CoNLL-U"));
@@ -50,11 +51,24 @@ describe.skipIf(noChromium)("Label", () => {
     expect(await shown(page.locator(".outcome"), "Your model is ready")).toContain("at least five");
   });
 
+  test("English is recognised, and a long text is shown in parts but exported whole", async () => {
+    const page = await visit("");
+    const input = page.getByLabel("Text to label");
+    await input.fill("The dog chased the cat. ".repeat(12));
+    await role(page, "chased → dog: A0").nth(9).waitFor();
+    expect(await page.locator(".sentence").count()).toBe(10);
+    expect(JSON.parse((await downloaded(button(page, "JSON"))).buffer)).toHaveLength(12);
+    await button(page, "Show more sentences").click();
+    await role(page, "chased → cat: A1").nth(11).waitFor();
+  });
+
   test("markup stays text, and neither a wrong file nor a crash loses it", async () => {
     const page = await visit("");
     const input = page.getByLabel("Text to label");
-    const text = `Cats chase ${markup} mice.`;
+    const text = `Tôi đọc ${markup} và viết thư ở nhà.`;
     await input.fill(text);
+    await page.locator(".examples button").last().click();
+    await button(page, "← Back to my text").click();
     expect((await shown(page.locator(".diagram"), "injected")).replace(/\s/g, "")).toContain(markup.replace(/\s/g, ""));
     await button(page, "Add to corpus").click();
     expect(await page.locator(".recall").innerText()).toBe(text);
@@ -63,13 +77,10 @@ describe.skipIf(noChromium)("Label", () => {
     await page.getByLabel("Open a model…").setInputFiles(file("notes.txt", "a shopping list"));
     expect(await shown(page.getByRole("alert"), "That file cannot be used")).toContain("notes.txt is not a");
 
-    await page.locator(".examples button").first().click();
-    await button(page, "← Back to my text").click();
-    await shown(page.locator(".diagram"), "injected");
     await crashWorkers(page);
     expect(await input.inputValue()).toBe(text);
-    await input.fill("Birds build nests.");
-    await role(page, "build → nests: A1").waitFor();
+    await input.fill("Tôi đọc sách.");
+    await role(page, "đọc → sách: A1").waitFor();
   });
 
   test("it works in Vietnamese, by keyboard, on a phone, in the dark, from little script", async () => {

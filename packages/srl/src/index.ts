@@ -16,6 +16,7 @@ export { type Evaluation, type Mistake, type Score, Scorer } from "./scoring/sco
 export { type Argument, canonicalRole, type Predicate, type Sentence, type Token } from "./sentence.js";
 export { withOffsets } from "./text/align.js";
 export { guessLanguage, type Language } from "./text/language.js";
+export { splitSentences } from "./text/tokenise.js";
 export type { TextResources } from "./text/train-text.js";
 export { type TrainOptions, train } from "./train.js";
 

@@ -58,10 +58,12 @@ export function predicateFor({ predicates = [] }: Sentence, { head, predicate }:
 /** The panel under the sentence that holds the selection. */
 export function Inspector({ sentence, selected }: { sentence: Sentence; selected: Selection }): VNode {
   const { head, predicate } = selected;
-  const { value: why, fault } = useAnswer(
-    async () => (predicate ? worker.call("explain", request.value, sentence, predicate, head) : undefined),
-    [sentence, predicate, head],
-  );
+  const { value: why, fault } = useAnswer(async () => {
+    if (!predicate) return undefined;
+    return { ...(await worker.call("explain", request.value, sentence, predicate, head)), sentence, predicate, head };
+  }, [sentence, predicate, head]);
+  // The last explanation stays in view until the next arrives, but its role must not be pinned on another word.
+  const isStale = why?.sentence !== sentence || why.predicate !== predicate || why.head !== head;
   const corrections = correctionsOf(sentence);
   const form = (token: number): string => sentence.tokens[token - 1].form;
   const rivals = corrections.predicates.filter((token) => token !== head);
@@ -93,10 +95,20 @@ export function Inspector({ sentence, selected }: { sentence: Sentence; selected
         <div class="row">
           {why && (
             <>
-              <button type="button" class="primary" onClick={() => rule(why.choice.role, true)}>
+              <button
+                type="button"
+                class="primary"
+                aria-disabled={isStale}
+                onClick={() => isStale || rule(why.choice.role, true)}
+              >
                 {text.pin}
               </button>
-              <button type="button" disabled={why.choice.role === null} onClick={() => rule(why.choice.role, false)}>
+              <button
+                type="button"
+                disabled={why.choice.role === null}
+                aria-disabled={isStale}
+                onClick={() => isStale || rule(why.choice.role, false)}
+              >
                 {text.forbid}
               </button>
               <select

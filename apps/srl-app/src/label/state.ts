@@ -7,7 +7,7 @@ import { download } from "../shell/download.js";
 import { language } from "../shell/language.js";
 import { stored } from "../shell/stored.js";
 import type { ExportFormat, Labelled, Request } from "../worker/label.js";
-import { collect, corpus } from "./corpus.js";
+import { collect, corpus, discard } from "./corpus.js";
 import { type Corrections, type CorrectionsByKey, keyOf } from "./corrections.js";
 import { examples } from "./examples.js";
 import { adoptModel, choice, ownModel, restoreOwnModel } from "./own-model.js";
@@ -89,10 +89,11 @@ export function correctionsOf(sentence: Sentence): Corrections {
   return corrections.value[keyOf(sentence)] ?? { predicates, pins: [] };
 }
 
-/** Applies new corrections, or none, unless they contradict each other. The sentence joins the corpus. */
+/** Applies corrections unless they contradict each other, and collects the sentence. With none, it undoes both. */
 export async function correct(sentence: Sentence, next: Corrections | undefined): Promise<void> {
   try {
-    collect(await worker.call("relabel", request.value, sentence, next));
+    if (next) collect(await worker.call("relabel", request.value, sentence, next));
+    else discard(sentence);
     corrections.value = { ...corrections.value, [keyOf(sentence)]: next };
     refusal.value = undefined;
   } catch (error) {

@@ -40,6 +40,9 @@ function styles(): cytoscape.StylesheetJson {
   return [
     { selector: "node", style: node },
     { selector: "node[asked = 0]", style: { "border-style": "dotted" } },
+    { selector: ".top", style: { "text-valign": "top", "text-margin-y": -5 } },
+    { selector: ".left", style: { "text-valign": "center", "text-halign": "left", "text-margin-x": -5 } },
+    { selector: ".right", style: { "text-valign": "center", "text-halign": "right", "text-margin-x": 5 } },
     { selector: "edge", style: { width: 1.2, "line-color": token("quiet"), opacity: 0.4 } },
     { selector: "edge.within", style: { width: 3, "line-color": token("ochre"), opacity: 1 } },
     { selector: ".outside", style: { opacity: 0.18 } },
@@ -75,12 +78,14 @@ function arrange(drawn: cytoscape.Core): void {
   const above = Math.max(2 * CELL.height, h - below);
   const springs = { numIter: 150, coolingFactor: 0.95, nodeRepulsion: () => 40_000, componentSpacing: 120 };
   const count = joined.nodes().length;
-  // Springs pull a dense network into a knot, so that goes round an ellipse.
+  // Springs pull a dense network into a knot, so that goes round an ellipse, with its labels outside.
   if (joined.edges().length > 3 * count) {
-    const turn = (2 * Math.PI) / count;
-    joined
-      .nodes()
-      .positions((_, at) => ({ x: (w / 2) * (1 + Math.sin(at * turn)), y: (above / 2) * (1 - Math.cos(at * turn)) }));
+    joined.nodes().forEach((node, at) => {
+      const [x, y] = [Math.sin((2 * Math.PI * at) / count), -Math.cos((2 * Math.PI * at) / count)];
+      node.position({ x: (w / 2) * (1 + x), y: (above / 2) * (1 + y) });
+      if (Math.abs(x) > 0.6) node.addClass(x < 0 ? "left" : "right");
+      else if (y < 0) node.addClass("top");
+    });
   } else {
     joined.layout({ name: "cose", animate: false, boundingBox: { x1: 0, y1: 0, w, h: above }, ...springs }).run();
   }

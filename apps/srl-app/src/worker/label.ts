@@ -12,6 +12,7 @@ import {
   modelFromBytes,
   type Pin,
   type Sentence,
+  splitSentences,
 } from "@markov-logic/srl";
 import { type Corrections, type CorrectionsByKey, keyOf } from "../label/corrections.js";
 import { readFile } from "./files.js";
@@ -66,26 +67,39 @@ function labelOne(labeller: Labeller, analysed: Sentence, corrections?: Correcti
   return labeller.label({ ...analysed, predicates }, { pins: pinsOf(labeller, corrections) });
 }
 
-/** Labels up to `limit` sentences. */
+function labelCorrected(labeller: Labeller, analysed: Sentence, corrections: CorrectionsByKey): Sentence {
+  try {
+    return labelOne(labeller, analysed, corrections[keyOf(analysed)]);
+  } catch (error) {
+    // Pins that suited another model may contradict this one's hard formulas.
+    if (!(error instanceof InputError)) throw error;
+    return labelOne(labeller, analysed);
+  }
+}
+
+/** The last pass, by each sentence's text, so that a keystroke costs one sentence however long the text is. */
+let last: { labeller: Labeller; corrections: string; labelled: Map<string, Sentence[]> } | undefined;
+
+/** Labels up to `limit` sentences. Their tokens' offsets count from their own starts. */
 export async function labelText(request: Request, limit: number): Promise<Labelled> {
   const labeller = await labellerFor(request);
-  const sentences: Sentence[] = [];
-  const found = { sentences, roles: labeller.roles, language: labeller.model.language };
-  for (const analysed of labeller.sentences(request.text)) {
-    if (sentences.length === limit) return { ...found, more: true };
-    try {
-      sentences.push(labelOne(labeller, analysed, request.corrections[keyOf(analysed)]));
-    } catch (error) {
-      // Pins that suited another model may contradict this one's hard formulas.
-      if (!(error instanceof InputError)) throw error;
-      sentences.push(labelOne(labeller, analysed));
-    }
-  }
-  return { ...found, more: false };
+  const corrections = JSON.stringify(request.corrections);
+  const known = last?.labeller === labeller && last.corrections === corrections ? last.labelled : undefined;
+  const labelled = new Map<string, Sentence[]>();
+  const all = splitSentences(request.text);
+  const sentences = all.slice(0, limit).flatMap((pieces) => {
+    const text = request.text.slice(pieces[0].start, pieces[pieces.length - 1].end);
+    const found =
+      known?.get(text) ?? labeller.analyse(text).map((each) => labelCorrected(labeller, each, request.corrections));
+    labelled.set(text, found);
+    return found;
+  });
+  last = { labeller, corrections, labelled };
+  return { sentences, more: all.length > limit, roles: labeller.roles, language: labeller.model.language };
 }
 
 /** Labels one sentence under new corrections, or refuses them if they contradict each other. */
-export async function relabel(request: Request, sentence: Sentence, corrections?: Corrections): Promise<Sentence> {
+export async function relabel(request: Request, sentence: Sentence, corrections: Corrections): Promise<Sentence> {
   return labelOne(await labellerFor(request), sentence, corrections);
 }
 
@@ -113,5 +127,7 @@ export function exportSentences(sentences: readonly Sentence[], format: ExportFo
 
 /** The whole of a text, labelled, as the text of a file. */
 export async function exportText(request: Request, format: ExportFormat): Promise<Blob> {
-  return exportSentences((await labelText(request, Infinity)).sentences, format);
+  const labeller = await labellerFor(request);
+  const sentences = labeller.analyse(request.text).map((each) => labelCorrected(labeller, each, request.corrections));
+  return exportSentences(sentences, format);
 }
