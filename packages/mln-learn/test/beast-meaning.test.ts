@@ -128,7 +128,7 @@ function setUp({ chosen, word, cand, size, most, values }) {
     "model.pml": `${declarations} ${chosen.map(([text]) => `factor: ${text};`).join("\n")}
       load global from "global.atoms"; load weights from "weights";`,
     "global.atoms": ">rare\nB\n",
-    weights: [...weights].map(([key, value]) => `>${`${key} `.replace(" ", "\n")}${value}\n`).join(""),
+    weights: `>wt\n${[...weights].map(([key, value]) => `>${`${key} `.replace(" ", "\n")}${value}\n`).join("")}`,
     "world.atoms": `>>\n${column("word", word)}${column("size", size)}${column("most", most)}>cand\n${cand.map((pair) => pair.join(" ")).join("\n")}`,
   });
   const scoreOf = (state) => {

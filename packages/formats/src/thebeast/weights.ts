@@ -1,6 +1,6 @@
 // The values of weight functions, and their text form: under `>name`, each row is the arguments and then the weight.
 
-import { didYouMean, type Symbols, TupleSet, type WeightTable, withRoom } from "@markov-logic/logic-core";
+import { didYouMean, InputError, type Symbols, TupleSet, type WeightTable, withRoom } from "@markov-logic/logic-core";
 import { Rows } from "./rows.js";
 import { type FieldReader, realIn, type Vocabulary } from "./vocabulary.js";
 
@@ -89,6 +89,7 @@ export function parseWeights(text: string, vocabulary: Vocabulary, file?: string
     if (row < before && map.values[row] !== weight) throw rows.error(`\`${name}\` has another weight for this row`);
     map.values[row] = weight;
   }
+  if (maps.size === 0) throw new InputError("there are no weights in this file", { file, line: 1 });
   return weightTables(maps, vocabulary.symbols);
 }
 

@@ -7,8 +7,8 @@ import { TrainingGrounder } from "@markov-logic/mln";
 import { runEpochs } from "../weights/epochs.js";
 import { mistakeDriven } from "../weights/mistake-driven.js";
 import { priorOf } from "../weights/prior.js";
-import { type Example, groundExamples } from "../weights/training-set.js";
-import { WeightPool } from "../weights/weight-pool.js";
+import { type Example, groundExamples, keepRows } from "../weights/training-set.js";
+import { LENGTH, STRIDE, WeightPool } from "../weights/weight-pool.js";
 import type { Settings } from "./settings.js";
 import { type Loaded, type Task, withTask } from "./task.js";
 
@@ -47,8 +47,10 @@ export function train(
     const grounder = new TrainingGrounder(model, grounding);
     const set = groundExamples(grounder, goldWorlds(task, values["learner.maxAtomCount"]), run);
     const defined = grounder.parameters.initial();
-    const examples = set.examples.map((example) => withDefinedTerms(example, defined));
     const pool = new WeightPool(grounder.parameters, false, true);
+    const examples = keepRows(set.examples, (row) => pool.rows[STRIDE * row + LENGTH] > 0).map((example) =>
+      withDefinedTerms(example, defined),
+    );
     const learner = mistakeDriven(update !== "perceptron", pool, examples, priorOf(model, {}), options, augmentation);
     const { objective } = runEpochs(values["learner.average"] ? learner : { ...learner, finish() {} }, examples, run);
     return { weights: overlay(task, pool.result().model), violations: set.violations, loss: objective };

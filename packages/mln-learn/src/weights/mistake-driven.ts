@@ -3,6 +3,7 @@
 // weights over all steps, kept lazily as Daumé does: mean = last − Σ (steps before a change × the change) / steps.
 
 import { type Assignment, score, type Weights } from "@markov-logic/graph";
+import { withRoom } from "@markov-logic/logic-core";
 import { solveMap } from "@markov-logic/mln";
 import { ExactSolver } from "@markov-logic/solvers";
 import type { OnlineLearner } from "./epochs.js";
@@ -38,6 +39,7 @@ export function mistakeDriven(
   const scaleOf = (entry: number): number => (entry < scales.length ? scales[entry] : 1);
   const margin = largeMargin ? 1 : TIE_BREAK * rate;
   const touched = new SparseGradient(pool, { ignore: 0, create: 0 });
+  let slopes = new Float64Array(0);
   let steps = 0;
 
   const decode = ({ graph, truth, featureTruth }: Example, weights: Weights, clamp?: Assignment): Assignment => {
@@ -47,21 +49,27 @@ export function mistakeDriven(
     const start = featureTruth && truth;
     return solveMap(graph, weights, { clamp, start, budget, seed: seed + steps, signal }).assignment;
   };
-  const squaredLength = (): number => {
+  /** Moves the gradient into `slopes`, where an entry that comes twice has it once, and returns its squared length. */
+  const takeGradient = (): number => {
+    const { gradient } = pool;
     let sum = 0;
-    for (const entry of new Set(touched.entries.subarray(0, touched.count)))
-      sum += scaleOf(entry) * pool.gradient[entry] ** 2;
+    slopes = withRoom(slopes, touched.count);
+    for (let i = 0; i < touched.count; i++) {
+      const entry = touched.entries[i];
+      slopes[i] = scaleOf(entry) * gradient[entry];
+      sum += slopes[i] * gradient[entry];
+      gradient[entry] = 0;
+    }
     return sum;
   };
   const move = (size: number): void => {
-    const { weights, gradient, memory } = pool;
+    const { weights, memory } = pool;
     for (let i = 0; i < touched.count; i++) {
       const entry = touched.entries[i];
-      const moved = weights[entry] - size * scaleOf(entry) * gradient[entry];
+      const moved = weights[entry] - size * slopes[i];
       const allowed = moved * sign[touched.rules[i]] < 0 ? 0 : moved;
       memory[2 * entry] += (steps - 1) * (allowed - weights[entry]);
       weights[entry] = allowed;
-      gradient[entry] = 0;
     }
   };
 
@@ -73,16 +81,18 @@ export function mistakeDriven(
       const truth = example.featureTruth ? example.truth : decode(example, weights, example.truth);
       addMistakeCosts(example, weights, falseAlarms ? margin : 0, misses ? margin * missCost : TIE_BREAK);
       const predicted = decode(example, weights);
-      const mistakes = predicted.filter((value, i) => example.truth[i] >= 0 && value !== truth[i]).length;
+      let mistakes = 0;
+      for (let i = 0; i < predicted.length; i++) if (example.truth[i] >= 0 && predicted[i] !== truth[i]) mistakes++;
       if (mistakes === 0) return 0;
       touched.compute(example, difference(example, predicted, truth));
+      const squaredLength = takeGradient();
       if (!largeMargin) {
         move(rate);
         return mistakes;
       }
       addMistakeCosts(example, weights, falseAlarms ? 0 : margin, misses ? 0 : margin * missCost - TIE_BREAK);
       const hinge = Math.max(0, score(graph, weights, predicted) - score(graph, weights, truth));
-      move(Math.min(rate, hinge / (squaredLength() || 1)));
+      move(Math.min(rate, hinge / (squaredLength || 1)));
       return hinge;
     },
     finish(): void {
@@ -134,7 +144,7 @@ function difference({ graph, featureTruth }: Example, predicted: Assignment, tru
   const slots = new Float64Array(graph.slotVariable.length);
   for (let variable = 0; variable < predicted.length; variable++)
     slots[graph.slotStart[variable] + predicted[variable]]++;
-  const residuals = { slots, features: Float64Array.from(featureValues(graph, predicted)) };
+  const residuals = { slots, features: new Float64Array(featureValues(graph, predicted)) };
   subtractState(residuals, graph, truth, featureTruth ?? featureValues(graph, truth));
   return residuals;
 }

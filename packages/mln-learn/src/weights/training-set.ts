@@ -99,12 +99,17 @@ export function featureValues(graph: FactorGraph, assignment: Assignment): Uint8
 export function dropRareRows(examples: readonly Example[], rowCount: number, minCount: number): Example[] {
   const counts = new Int32Array(rowCount);
   for (const { rows } of examples) for (let at = 0; at < rows.row.length; at++) counts[rows.row[at]]++;
+  return keepRows(examples, (row) => counts[row] >= minCount);
+}
+
+/** The examples with only the table rows that `keep` accepts. It reuses their arrays. */
+export function keepRows(examples: readonly Example[], keep: (row: number) => boolean): Example[] {
   return examples.map((example) => {
     const { start, row, coefficient } = example.rows;
     let kept = 0;
     for (let variable = 1, at = 0; variable < start.length; variable++) {
       for (; at < start[variable]; at++) {
-        if (counts[row[at]] < minCount) continue;
+        if (!keep(row[at])) continue;
         if (coefficient) coefficient[kept] = coefficient[at];
         row[kept++] = row[at];
       }

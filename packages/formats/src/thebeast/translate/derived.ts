@@ -83,13 +83,11 @@ function signature(derivation: Derivation): string {
   return `${printFormula(substitute(whole, numbered))} ${names.map((name) => derivation.types.get(name))}`;
 }
 
-/** A function that adds a derivation's facts about the world in `store` to `database`. */
-export function deriver(
-  predicate: string,
-  derivation: Derivation,
-  symbols: Symbols,
-  weights: PmlWeights,
-): (store: Store, database: Database) => void {
+/** Adds facts about the world in `store` to `database`. */
+export type Step = (store: Store, database: Database) => void;
+
+/** The step that adds a derivation's facts. */
+export function deriver(predicate: string, derivation: Derivation, symbols: Symbols, weights: PmlWeights): Step {
   const { args, value, unless, location } = derivation;
   const variables = [...new Set(outputOf(derivation).args.flatMap(termVariables))];
   const join = joinOf(derivation, variables, symbols);

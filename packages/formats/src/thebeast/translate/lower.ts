@@ -4,7 +4,6 @@
 import {
   type Application,
   type Atom,
-  and,
   atomsOf,
   compare,
   exists,
@@ -126,11 +125,9 @@ export class Lowering {
         },
       ],
     );
-    return and(
-      atomOf(
-        name,
-        kept.map((i) => args[i]),
-      ),
+    return atomOf(
+      name,
+      kept.map((i) => args[i]),
     );
   }
 

@@ -2,8 +2,6 @@
 
 import {
   and,
-  atom,
-  atomsOf,
   compare,
   type Database,
   defineModel,
@@ -12,21 +10,21 @@ import {
   IndexedWorld,
   InputError,
   implies,
+  type Location,
   type Model,
   mapSubformulas,
-  not,
   type PredicateDeclaration,
   type Rule,
-  type Store,
 } from "@markov-logic/logic-core";
 import type { Corpus } from "../corpus.js";
-import { conjunctsOf } from "../pml/factor.js";
 import { isNumeric } from "../pml/theory.js";
 import type { Vocabulary } from "../vocabulary.js";
 import type { PmlWeights } from "../weights.js";
-import { Derived, deriver } from "./derived.js";
+import { acyclicity } from "./acyclicity.js";
+import { auxiliarySteps } from "./auxiliary.js";
+import { Derived, deriver, type Step } from "./derived.js";
 import { Lowering, type PlainFactor } from "./lower.js";
-import { isJoinable, isWildcard, joinOf, variablesOf } from "./selection.js";
+import { isJoinable, joinOf, variablesOf } from "./selection.js";
 import { type Merged, mergeFactors } from "./shared.js";
 import { type AtMostOne, atMostOneOf, occurrencesIn, type Support, supportOf } from "./support.js";
 
@@ -39,8 +37,6 @@ export interface TranslationOptions {
   /** Hidden predicates whose at-most-one factor may become a `?` argument, which is much faster. See `complete`. */
   readonly exclusive?: readonly string[];
 }
-
-type Step = (store: Store, database: Database) => void;
 
 /** The model for a theory. Its evidence needs the derived facts that `complete` adds. */
 export class Translation {
@@ -75,7 +71,7 @@ export class Translation {
     this.derived = this.additions.declarations.map(({ name }) => name);
     this.store = new IndexedWorld(this.model, symbols);
     this.steps = this.additions.derivations.map(([name, derivation]) => deriver(name, derivation, symbols, weights));
-    this.auxiliarySteps = this.auxiliaryDerivers();
+    this.auxiliarySteps = auxiliarySteps(vocabulary);
   }
 
   /**
@@ -191,18 +187,12 @@ export class Translation {
     }
   }
 
-  /** A relation is acyclic exactly if some transitive relation that contains it relates nothing to itself. */
-  private addAcyclicity(edge: string, location: Rule["location"]): void {
+  private addAcyclicity(edge: string, location: Location): void {
     const reaches = this.additions.name(`${edge}_reaches`);
     const { types = [] } = this.vocabulary.theory.predicates.get(edge) ?? {};
     this.declarations.push({ name: reaches, types, closed: false, location });
     this.latent.push(reaches);
-    const formulas = [
-      implies(atom(edge, "a", "b"), atom(reaches, "a", "b")),
-      implies(and(atom(edge, "a", "b"), atom(reaches, "b", "c")), atom(reaches, "a", "c")),
-      not(atom(reaches, "a", "a")),
-    ];
-    for (const formula of formulas) this.rules.push({ formula, hard: true, location });
+    for (const formula of acyclicity(edge, reaches)) this.rules.push({ formula, hard: true, location });
   }
 
   /** The constants of the types that something ranges over. A long list of words would slow every world down. */
@@ -217,21 +207,6 @@ export class Translation {
     }
     const listed = [...ranged].filter((type) => type !== undefined && !isNumeric(type)) as string[];
     return Object.fromEntries(listed.map((type) => [type, this.vocabulary.idsOf(type).map((id) => symbols.name(id))]));
-  }
-
-  private auxiliaryDerivers(): Step[] {
-    const { theory, symbols } = this.vocabulary;
-    return theory.factors.flatMap(({ hard, condition, formula, types, location }) => {
-      if (!hard || formula.kind !== "implies") return [];
-      const where = [...condition, ...conjunctsOf(formula.left)];
-      const heads = atomsOf(formula.right).filter((head) => conjunctsOf(formula.right).includes(head));
-      return heads
-        .filter(({ predicate, args }) => theory.roles.get(predicate) === "auxiliary" && !args.some(isWildcard))
-        .map(({ predicate, args }) => {
-          if (where.every(isJoinable)) return deriver(predicate, { where, types, args, location }, symbols, new Map());
-          throw new InputError(`the premise of the auxiliary \`${predicate}\` must be a conjunction`, location);
-        });
-    });
   }
 }
 
