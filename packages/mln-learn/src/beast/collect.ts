@@ -49,7 +49,7 @@ export function collect(loaded: Loaded, corpus: Corpus, settings: Settings, run:
     const tallies = new Map(names.map((name) => [name, new WeightMap(theory.functions.get(name)?.types.length ?? 0)]));
     const counted = (name: string): boolean => !settings.collectAll.has(name) && tallies.get(name)?.keys.arity !== 0;
     const toCount = new Map([...tallies].filter(([name]) => counted(name)));
-    if (toCount.size > 0) countTrueGroundings(new Task({ ...loaded, weights }, corpus, []), toCount, run);
+    if (toCount.size > 0) countTrueGroundings(new Task({ ...loaded, weights }, corpus), toCount, run);
     for (const [name, tally] of tallies) {
       if (!counted(name)) countAll(name, tally, loaded.vocabulary);
       const cutoff = counted(name) ? (settings.cutoffs.get(name) ?? settings.values["collector.cutoff"]) : 0;

@@ -1,7 +1,7 @@
 // `solve` and `test`: the most probable hidden atoms of each world, by the general grounder and solvers.
 
 import type { World } from "@markov-logic/formats/thebeast";
-import { InfeasibleError, type RunOptions } from "@markov-logic/graph";
+import { InfeasibleError, type MapState, type RunOptions } from "@markov-logic/graph";
 import { Database, InputError } from "@markov-logic/logic-core";
 import { autoMap, Grounder, type GroundNetwork } from "@markov-logic/mln";
 import { ExactSolver } from "@markov-logic/solvers";
@@ -12,11 +12,16 @@ import type { Task } from "./task.js";
 /** In theBeast an atom that nothing rewards is false. This much against each atom breaks such ties the same way. */
 const TIE_BREAK = 1e-9;
 
+/** The most rounds of cutting cycles in one world. */
+const MOST_ROUNDS = 500;
+
 /** The length at which text is handed on. */
 const PIECE = 1 << 16;
 
 /** What decoding takes. */
 export type DecodeOptions = RunOptions & { readonly memory?: number };
+
+type Solved = Pick<MapState, "assignment" | "feasible" | "proven">;
 
 export class Decoder {
   /** The worlds so far for which search found no state that keeps every hard factor. */
@@ -40,24 +45,33 @@ export class Decoder {
   /** The true hidden atoms, in a database that is valid until the next call. */
   async decode(world: World): Promise<Database> {
     try {
-      const network = this.grounder.ground(this.task.world(world, false));
-      const { graph, weights, atoms } = network;
-      // Only differences within a variable count, so the one slot that is no atom gains what the others should lose.
-      for (let variable = 0; variable < graph.variableCount; variable++) {
-        if (!atoms.isAtom(graph.slotStart[variable])) weights.slots[graph.slotStart[variable]] += TIE_BREAK;
+      const database = this.task.world(world, false);
+      for (let round = 1; ; round++) {
+        const network = this.grounder.ground(database);
+        const { assignment, feasible, proven } = await this.solve(network);
+        const guess = this.atomsOf(network, assignment);
+        const cyclic = this.task.translation.cut(guess, database);
+        if (cyclic && feasible && round < MOST_ROUNDS && !this.run.signal?.aborted) continue;
+        if (cyclic || !feasible) this.infeasible++;
+        else if (!proven) this.unproven++;
+        return guess;
       }
-      const exact = this.solver.map(graph, weights);
-      if (exact.unsolved.length === 0) return this.atomsOf(network, exact.assignment);
-      const state = await autoMap(graph, weights, { seed: this.run.seed, signal: this.run.signal });
-      if (!state.feasible) this.infeasible++;
-      else if (!state.proven) this.unproven++;
-      return this.atomsOf(network, state.assignment);
     } catch (error) {
       if (!(error instanceof InfeasibleError || error instanceof InputError)) throw error;
       const causes = error instanceof InputError ? error.diagnostics : [{ message: "its hard factors contradict" }];
       const location = { file: this.task.corpus.file, line: world.line };
       throw new InputError([{ message: "this world cannot be solved", location }, ...causes]);
     }
+  }
+
+  private solve({ graph, weights, atoms }: GroundNetwork): Solved | Promise<Solved> {
+    // Only differences within a variable count, so the one slot that is no atom gains what the others should lose.
+    for (let variable = 0; variable < graph.variableCount; variable++) {
+      if (!atoms.isAtom(graph.slotStart[variable])) weights.slots[graph.slotStart[variable]] += TIE_BREAK;
+    }
+    const { assignment, unsolved } = this.solver.map(graph, weights);
+    if (unsolved.length === 0) return { assignment, feasible: true, proven: true };
+    return autoMap(graph, weights, { seed: this.run.seed, signal: this.run.signal });
   }
 
   private atomsOf({ graph, atoms }: GroundNetwork, assignment: Int32Array): Database {

@@ -4,6 +4,7 @@ import {
   type Corpus,
   type PmlWeights,
   Translation,
+  type TranslationOptions,
   type Vocabulary,
   type World,
   WorldLoader,
@@ -33,10 +34,10 @@ export class Task {
   constructor(
     readonly loaded: Loaded,
     readonly corpus: Corpus,
-    exclusive: readonly string[],
+    options: Pick<TranslationOptions, "exclusive" | "cuts"> = {},
   ) {
     const { vocabulary, globals, weights } = loaded;
-    this.translation = new Translation(vocabulary, { weights, exclusive, corpora: [...globals, corpus] });
+    this.translation = new Translation(vocabulary, { ...options, weights, corpora: [...globals, corpus] });
     this.hidden = vocabulary.theory.withRole("hidden", "auxiliary");
     this.loader = new WorldLoader(vocabulary, globals);
   }
@@ -56,10 +57,11 @@ export async function withTask<Result>(
   loaded: Loaded,
   corpus: Corpus,
   work: (task: Task) => Result | Promise<Result>,
+  { cuts = true } = {},
 ): Promise<Result> {
   for (let exclusive = loaded.vocabulary.theory.withRole("hidden", "auxiliary"); ; ) {
     try {
-      return await work(new Task(loaded, corpus, exclusive));
+      return await work(new Task(loaded, corpus, { exclusive, cuts }));
     } catch (error) {
       if (!(error instanceof NotExclusive)) throw error;
       exclusive = exclusive.filter((name) => name !== error.predicate);

@@ -41,7 +41,7 @@ export function train(
   const capped = update === "pa" && values["learner.update.version"] > 0;
   const options = { ...run, learningRate: capped ? values["learner.update.aggressiveness"] : undefined };
   const augmentation = { falseAlarms: values["learner.rewardBad"], misses: values["learner.penalizeGold"] };
-  return withTask({ ...loaded, weights }, corpus, (task) => {
+  const fit = (task: Task): Trained => {
     const { model, latent } = task.translation;
     const grounding = { ...run, query: task.hidden, hidden: latent, rows: true, skipViolations: true };
     const grounder = new TrainingGrounder(model, grounding);
@@ -54,7 +54,9 @@ export function train(
     const learner = mistakeDriven(update !== "perceptron", pool, examples, priorOf(model, {}), options, augmentation);
     const { objective } = runEpochs(values["learner.average"] ? learner : { ...learner, finish() {} }, examples, run);
     return { weights: overlay(task, pool.result().model), violations: set.violations, loss: objective };
-  });
+  };
+  // Each world is ground once, so acyclicity cannot wait for cuts.
+  return withTask({ ...loaded, weights }, corpus, fit, { cuts: false });
 }
 
 function* goldWorlds(task: Task, mostAtoms: number): Generator<Database> {

@@ -20,10 +20,10 @@ import type { Corpus } from "../corpus.js";
 import { isNumeric } from "../pml/theory.js";
 import type { Vocabulary } from "../vocabulary.js";
 import type { PmlWeights } from "../weights.js";
-import { acyclicity } from "./acyclicity.js";
+import { acyclicity, addCuts, type Cuts, cutFormula } from "./acyclicity.js";
 import { auxiliarySteps } from "./auxiliary.js";
 import { Derived, deriver, type Step } from "./derived.js";
-import { Lowering, type PlainFactor } from "./lower.js";
+import { KEY_TYPE, Lowering, type PlainFactor } from "./lower.js";
 import { isJoinable, joinOf, variablesOf } from "./selection.js";
 import { type Merged, mergeFactors } from "./shared.js";
 import { type AtMostOne, atMostOneOf, occurrencesIn, type Support, supportOf } from "./support.js";
@@ -36,6 +36,8 @@ export interface TranslationOptions {
   readonly corpora?: readonly Corpus[];
   /** Hidden predicates whose at-most-one factor may become a `?` argument, which is much faster. See `complete`. */
   readonly exclusive?: readonly string[];
+  /** Leaves acyclicity to `cut`, which is much faster than stating it. */
+  readonly cuts?: boolean;
 }
 
 /** The model for a theory. Its evidence needs the derived facts that `complete` adds. */
@@ -49,6 +51,7 @@ export class Translation {
   /** The hidden predicates that translation added, which have no gold atoms. */
   readonly latent: string[] = [];
   private readonly additions: Derived;
+  private readonly cuts: Cuts[] = [];
   private readonly rules: Rule[] = [];
   private readonly declarations: PredicateDeclaration[] = [];
   private readonly checks: (readonly [predicate: string, holds: (database: Database) => boolean])[] = [];
@@ -82,6 +85,11 @@ export class Translation {
     this.store.load(database);
     for (const step of this.steps) step(this.store, database);
     return this.checks.find(([, holds]) => !holds(database))?.[0];
+  }
+
+  /** With `cuts`, adds to a world the facts that forbid the cycles of a guess. Returns whether it had any. */
+  cut(guess: Database, database: Database): boolean {
+    return this.cuts.reduce((added, cuts) => added + addCuts(cuts, guess, database), 0) > 0;
   }
 
   /** Adds to a gold world the atoms of auxiliary predicates that its hard implications demand. */
@@ -188,8 +196,17 @@ export class Translation {
   }
 
   private addAcyclicity(edge: string, location: Location): void {
+    const { theory } = this.vocabulary;
+    const { types = [] } = theory.predicates.get(edge) ?? {};
+    if (this.options.cuts && theory.isHidden(edge)) {
+      const cuts = { edge, cycle: this.additions.name(`${edge}_cycle`), step: this.additions.name(`${edge}_step`) };
+      this.declarations.push({ name: cuts.cycle, types: [KEY_TYPE], closed: true });
+      this.declarations.push({ name: cuts.step, types: [KEY_TYPE, ...types], closed: true });
+      this.rules.push({ formula: cutFormula(cuts), hard: true, location });
+      this.cuts.push(cuts);
+      return;
+    }
     const reaches = this.additions.name(`${edge}_reaches`);
-    const { types = [] } = this.vocabulary.theory.predicates.get(edge) ?? {};
     this.declarations.push({ name: reaches, types, closed: false, location });
     this.latent.push(reaches);
     for (const formula of acyclicity(edge, reaches)) this.rules.push({ formula, hard: true, location });
