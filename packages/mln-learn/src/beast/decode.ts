@@ -12,6 +12,9 @@ import type { Task } from "./task.js";
 /** In theBeast an atom that nothing rewards is false. This much against each atom breaks such ties the same way. */
 const TIE_BREAK = 1e-9;
 
+/** The exact solver's work for each component. Past it, search and integer programming are cheaper. */
+const EXACT_BUDGET = 2 ** 19;
+
 /** The most rounds of cutting cycles in one world. */
 const MOST_ROUNDS = 500;
 
@@ -29,7 +32,7 @@ export class Decoder {
   /** The worlds so far whose state is not proven to be the best. */
   unproven = 0;
   private readonly grounder: Grounder;
-  private readonly solver = new ExactSolver();
+  private readonly solver = new ExactSolver({ budget: EXACT_BUDGET });
   private readonly guess: Database;
 
   constructor(
