@@ -15,7 +15,7 @@ describe.skipIf(noChromium)("Train", () => {
     await page.getByRole("img", { name: "Learning the roles' weights" }).waitFor();
     expect(await shown(page.locator(".by-role tr"), "A0")).toMatch(/(\d+\.\d\s*){3}/);
     await radio(page, "Confusion matrix").check();
-    expect(Number(await page.locator(".confusion td.for").first().innerText())).toBeGreaterThan(40);
+    expect(Number(await page.locator(".confusion td.for").nth(1).innerText())).toBeGreaterThan(40);
     expect(await overflows(page)).toBe(false);
     await radio(page, "Errors").check();
     await page.locator(".mistakes mark").first().waitFor();

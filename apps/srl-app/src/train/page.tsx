@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { dropPayload, payload } from "../shell/route.js";
 import { Fault } from "../ui/fault.js";
 import { Curves, Progress } from "../ui/progress.js";
@@ -10,10 +10,15 @@ import { text } from "./text.js";
 
 function Outcome(): VNode {
   const { running, status, result, fault, worker } = training;
+  const card = useRef<HTMLElement>(null);
+  // The button that starts a run may be a screen away from its progress.
+  useLayoutEffect(() => {
+    if (running.value) card.current?.scrollIntoView({ block: "nearest" });
+  }, [running.value]);
   const curves = status.value?.curves.filter(({ phase }) => !phase.startsWith("threshold")) ?? [];
   if (!running.value && !result.value && !fault.value) return <p class="card blank">{text.idle}</p>;
   return (
-    <section class="card outcome" aria-label={text.results}>
+    <section class="card outcome" ref={card} aria-label={text.results}>
       {running.value && <Progress status={status.value} onCancel={() => worker.cancel()} />}
       <Fault error={fault.value} onRetry={startTraining} />
       {result.value && <Summary trained={result.value} />}

@@ -38,7 +38,7 @@ export function RoleTable({ scores }: { scores: Scores }): VNode {
 
 /** Each cell is shaded by its share of its row. */
 export function ConfusionMatrix({ scores: { roles, confusion } }: { scores: Scores }): VNode {
-  const labels = [...roles.map(({ role }) => role), null];
+  const labels = [null, ...roles.map(({ role }) => role)];
   const rowOf = (gold: string | null): VNode[] => {
     const cells = confusion.filter((cell) => cell.gold === gold);
     const total = cells.reduce((sum, { count }) => sum + count, 0);

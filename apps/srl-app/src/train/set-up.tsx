@@ -54,6 +54,9 @@ export function SetUp(): VNode {
   const source = state.source.value;
   const { value: contents, fault } = useAnswer(() => state.reader.call("inspect", source), [source]);
   const corrected = corpus.value.length;
+  const repairs = (["cycles", "heads", "items"] as const).flatMap((kind) =>
+    contents?.repairs[kind] ? `${text[kind]} (${contents.repairs[kind]})` : [],
+  );
   const names = state.files.value.map(({ name }) => name).join(", ");
   return (
     <div class="card set-up">
@@ -95,7 +98,7 @@ export function SetUp(): VNode {
       </button>
       <p class="quiet contents" role="status">
         {contents && text.contents(contents.sentences, contents.predicates, contents.arguments)}
-        {contents?.repairs[0] && `. ${text.repaired} ${contents.repairs.join("; ")}`}
+        {repairs.length > 0 && `. ${text.repaired} ${repairs.join("; ")}`}
       </p>
     </div>
   );

@@ -1,5 +1,6 @@
 // The service of the Playground. An answer may have a million atoms, so it stays here and the page asks for rows.
 
+import { TooLargeError } from "@markov-logic/graph";
 import { InputError } from "@markov-logic/logic-core";
 import {
   type GroundMarkovNetwork,
@@ -53,6 +54,7 @@ const TOLERANCES = [0.16, 0.11, 0.08, 0.056, 0.04, 0.028, 0.02, 0.014, 0.01];
 const FINAL_TOLERANCE = 0.005;
 const TRACED = 5;
 const MANY_ANSWERS = 500;
+const MOST_ANSWERS = 2_000_000;
 
 interface Answer {
   readonly options: InferOptions;
@@ -82,6 +84,8 @@ export function solve({ model, evidence, query, task, method }: Work): Promise<I
   return watched(async (onProgress) => {
     const tolerance = ["gibbs", "mcsat", "tempering"].includes(method) ? FINAL_TOLERANCE : undefined;
     const result = await infer({ ...options, tolerance, onProgress });
+    if (result.size > MOST_ANSWERS)
+      throw new TooLargeError(`the query has ${result.size} atoms, and the limit is ${MOST_ANSWERS}`);
     const rows = rowsOf(result).sort((a, b) => b.value - a.value);
     answer = { options, rows };
     return {

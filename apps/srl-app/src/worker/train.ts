@@ -5,7 +5,6 @@ import { decodeModel } from "@markov-logic/mln";
 import { strongestFormulas, type WeightedFormula } from "@markov-logic/mln-learn";
 import {
   crossValidate,
-  describeRepairs,
   type Evaluation,
   evaluate,
   guessLanguage,
@@ -16,6 +15,7 @@ import {
   modelToBytes,
   noRepairs,
   parseCorpus,
+  type Repairs,
   type Sentence,
   type TrainOptions,
   train,
@@ -36,7 +36,7 @@ export interface Contents {
   readonly sentences: number;
   readonly predicates: number;
   readonly arguments: number;
-  readonly repairs: readonly string[];
+  readonly repairs: Repairs;
 }
 
 /** Scores on sentences that their model did not see. Only the first mistakes are listed. */
@@ -99,7 +99,7 @@ export async function inspect(source: Source): Promise<Contents> {
     sentences: sentences.length,
     predicates: predicates.length,
     arguments: predicates.reduce((sum, predicate) => sum + predicate.arguments.length, 0),
-    repairs: describeRepairs(repairs),
+    repairs,
   };
 }
 
