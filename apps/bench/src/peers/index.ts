@@ -10,18 +10,21 @@ import { dimmWittedContest } from "./dimmwitted.js";
 import { theBeastContests } from "./thebeast.js";
 import { toulbar2Contest } from "./toulbar2.js";
 
-function contestsIn(data: string): Contest[] {
+function contestsIn(data: string, workspace: string): Contest[] {
   const workloads = readWorkloads(data);
   return [
     ...workloads.map(alchemyContest),
     ...workloads.flatMap((w) => (w.otherPeers?.dimmwitted ? dimmWittedContest(w, w.otherPeers.dimmwitted) : [])),
     ...workloads.flatMap((w) => (w.otherPeers?.toulbar2 ? toulbar2Contest(w, w.otherPeers.toulbar2) : [])),
-    ...theBeastContests(data),
+    ...theBeastContests(data, workspace),
   ];
 }
 
-export async function runContests({ data, only, runs, peerRuns, bareNodeSeconds }: Settings): Promise<void> {
-  const contests = (data ? contestsIn(data) : []).filter(({ id, peerName }) => only.test(`peers ${id} ${peerName}`));
+export async function runContests(settings: Settings, workspace: string): Promise<void> {
+  const { data, only, runs, peerRuns, bareNodeSeconds } = settings;
+  const contests = (data ? contestsIn(data, workspace) : []).filter(({ id, peerName }) =>
+    only.test(`peers ${id} ${peerName}`),
+  );
   if (contests.length === 0) return;
   printHeader(
     "Beside the peers",
