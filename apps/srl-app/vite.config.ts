@@ -11,9 +11,9 @@ function furtherLicences(): string {
     highs: "../../packages/ilp/node_modules/highs/LICENSE",
     "pure-rand": "../../packages/graph/node_modules/pure-rand/LICENSE",
   };
-  return Object.entries(files)
-    .map(([name, path]) => `\n## ${name}\n\n${readFileSync(path, "utf8")}`)
-    .join("");
+  const sections = Object.entries(files).map(([name, path]) => `\n## ${name}\n\n${readFileSync(path, "utf8")}`);
+  const [, credit] = readFileSync("../../packages/srl/README.md", "utf8").split("## Credit and licence");
+  return `${sections.join("")}\n## @markov-logic/srl and its models${credit}`;
 }
 
 const site: UserConfig = {

@@ -59,7 +59,7 @@ test("a port that is no port is bad usage", () => {
   expect([status, stderr]).toEqual([2, expect.stringContaining("not 80a")]);
 });
 
-test("the built package holds the licences of its fonts", () => {
+test("the built package holds the licences of its fonts and models", () => {
   const site = new URL("../dist/site/", import.meta.url);
-  expect(readFileSync(new URL("licenses.txt", site), "utf8")).toContain("SIL Open Font License");
+  expect(readFileSync(new URL("licenses.txt", site), "utf8")).toMatch(/SIL Open Font License[\s\S]*CC BY-SA/);
 });

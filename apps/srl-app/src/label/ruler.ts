@@ -15,8 +15,8 @@ const pen = document.createElement("canvas").getContext("2d") as CanvasRendering
 export function rulerFor(size: number): Ruler {
   pen.font = `500 ${size}px ${token("serif")}`;
   return {
-    word: (form) => Math.ceil(pen.measureText(form).width) + (/[\p{L}\d]/u.test(form) ? 14 : 2),
+    word: (form) => Math.ceil(pen.measureText(form).width) + (/[\p{L}\d]/u.test(form) ? 0.7 * size : 2),
     // Labels are in a fixed-width font, and leave room for "100%".
-    label: ({ role }) => Math.ceil(7.2 * (roleCode(role).length + 4)) + 18,
+    label: ({ role }) => Math.ceil(7.2 * (roleCode(role).length + 4)) + 20,
   };
 }

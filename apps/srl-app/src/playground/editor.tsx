@@ -30,7 +30,7 @@ const underline = (hue: string) => ({
 const theme = EditorView.theme({
   "&": { position: "absolute !important", inset: "0", fontSize: "13px" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.65", fontVariantLigatures: "none" },
+  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.65", fontVariantLigatures: "none", wordSpacing: "0" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--ink)" },
   ".cm-gutters": { background: "var(--card)", color: "var(--quiet)", border: "none", padding: "0 6px 0 10px" },
   ".cm-tooltip": { background: "var(--card)", border: "1px solid var(--rule)", fontFamily: "var(--sans)" },
