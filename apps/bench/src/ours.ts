@@ -8,7 +8,13 @@ import { groundWorkload, heldOutQuality, mapGain, marginalErrors, readAnswers, r
 import { ourArguments, type Workload } from "./workloads.js";
 
 /** `--tolerance` for each contest, set so that neither our mean nor our maximum error is above the peer's. */
-const TOLERANCE: Readonly<Record<string, number>> = {};
+const TOLERANCE: Readonly<Record<string, number>> = {
+  "gibbs-smokers Alchemy": 0.02,
+  "gibbs-smokers DimmWitted": 0.02,
+  "bp-smokers Alchemy": 0.02,
+  "mcsat-uwcse Alchemy": 0.05,
+  "mcsat-uwcse DimmWitted": 0.02,
+};
 
 export function judge(workload: Workload, output: string, dialect?: "alchemy"): Figure[] | Promise<Figure[]> {
   if (workload.files.train) return heldOutQuality(workload, readModel(output, { dialect }));

@@ -19,12 +19,10 @@ export interface Conditioned extends Rewriting {
  */
 export function condition(graph: FactorGraph, weights: Weights, clamp?: Int32Array): Conditioned {
   const { variableCount, slotStart } = graph;
-  const known = new Propagator(graph);
   for (let v = 0; clamp && v < variableCount; v++) {
     if (clamp[v] >= valueCount(graph, v)) throw new RangeError(`variable ${v} has no value ${clamp[v]}`);
-    if (clamp[v] >= 0) known.assume(literal(slotStart[v] + clamp[v]));
   }
-  if (!known.consistent) throw new InfeasibleError();
+  const known = graph.hard.includes(1) ? propagated(graph, clamp) : held(graph, clamp);
 
   const builder = new FactorGraphBuilder();
   const variables: number[] = [];
@@ -42,4 +40,29 @@ export function condition(graph: FactorGraph, weights: Weights, clamp?: Int32Arr
     variables: Int32Array.from(variables),
     slots: Int32Array.from(slots),
   };
+}
+
+type Known = Pick<Propagator, "slotTruth" | "remaining">;
+
+function propagated(graph: FactorGraph, clamp?: Int32Array): Known {
+  const known = new Propagator(graph);
+  for (let v = 0; clamp && v < graph.variableCount; v++) {
+    if (clamp[v] >= 0) known.assume(literal(graph.slotStart[v] + clamp[v]));
+  }
+  if (!known.consistent) throw new InfeasibleError();
+  return known;
+}
+
+/** With no hard features nothing follows from a clamp, and the propagator's indexes are not worth building. */
+function held(graph: FactorGraph, clamp?: Int32Array): Known {
+  const { variableCount, slotStart } = graph;
+  const slotTruth = new Int8Array(slotStart[variableCount]);
+  const remaining = new Int32Array(variableCount);
+  for (let v = 0; v < variableCount; v++) {
+    const value = valueCount(graph, v) === 1 ? 0 : (clamp?.[v] ?? -1);
+    remaining[v] = value < 0 ? valueCount(graph, v) : 1;
+    if (value < 0) continue;
+    for (let slot = slotStart[v]; slot < slotStart[v + 1]; slot++) slotTruth[slot] = slot === slotStart[v] + value ? 1 : -1;
+  }
+  return { slotTruth, remaining };
 }

@@ -39,7 +39,7 @@ const MAX_LEFT_FOR_FILL = 120;
 /** The cheapest order found, or `undefined` if each one tried passes `maxStates`. */
 export function eliminationOrder(graph: FactorGraph, options: EliminationOptions = {}): EliminationOrder | undefined {
   const { maxStates = 2 ** 24, scopes = featureScopes(graph) } = options;
-  const first = neighboursOf(graph, scopes);
+  const first = neighboursOf(graph, scopes, mostEdges(graph, maxStates));
   if (!first) return undefined;
   const edges = first.reduce((sum, around) => sum + around.size, 0) / 2;
   const allBoolean = graph.slotStart.every((start, v) => start === 2 * v);
@@ -52,17 +52,24 @@ export function eliminationOrder(graph: FactorGraph, options: EliminationOptions
   const nearMiss = best !== undefined || first.filter((around) => around.size > 0).length <= MAX_LEFT_FOR_FILL;
   for (const priorityFor of nearMiss ? [sweep, () => fillEdges] : [sweep]) {
     if (best && best.states <= CHEAP_STATES_PER_VARIABLE * graph.variableCount) break;
-    const neighbours = neighboursOf(graph, scopes) as Neighbours;
+    const neighbours = neighboursOf(graph, scopes, Infinity) as Neighbours;
     best = eliminate(graph, neighbours, priorityFor(neighbours), best?.states ?? maxStates) ?? best;
   }
   return best;
 }
 
-/** Gives up where a scope, or the number of edges (at most width times variables), already proves the width too large. */
-function neighboursOf(graph: FactorGraph, { start, variables }: Scopes): Neighbours | undefined {
+/** Every edge is in a separator, and each member of one at least doubles a table, so small tables allow few edges. */
+function mostEdges(graph: FactorGraph, maxStates: number): number {
+  const { variableCount } = graph;
+  for (let v = 0; v < variableCount; v++) if (valueCount(graph, v) === 1) return MAX_WIDTH * variableCount;
+  return variableCount * Math.min(MAX_WIDTH, Math.log2(maxStates / variableCount));
+}
+
+/** Gives up where a scope, or the number of edges, already proves the width too large. */
+function neighboursOf(graph: FactorGraph, { start, variables }: Scopes, maxEdges: number): Neighbours | undefined {
   const neighbours: Neighbours = [];
   for (let v = 0; v < graph.variableCount; v++) neighbours.push(new Set());
-  let edgesLeft = MAX_WIDTH * graph.variableCount;
+  let edgesLeft = maxEdges;
   for (let f = 0; f < graph.featureCount; f++) {
     if (start[f + 1] - start[f] > MAX_WIDTH || edgesLeft < 0) return undefined;
     // The cells of one table come as a run of features over the same pair.

@@ -198,11 +198,11 @@ export class Chains {
     const pilot = this.latest.map(([tally]) => tally);
     const rest = this.latest.map((tallies) => tallies.slice(1));
     const typical = slotMeans(pilot);
-    const couplings =
-      kernel === "gibbs" && this.tuning.rates.length === 0 ? new FlipState(graph, weights).couplings : undefined;
     const batchWork = (this.stepWork * rest[0][0].steps) / pilot.length;
+    const work = kernel === "gibbs" && this.tuning.rates.length === 0 ? correctionWork(graph) : 0;
     let estimate = (tally: Tally): Float64Array => slotMeans([tally]);
-    if (couplings && couplings.partner.length > 0 && correctionWork(couplings) <= batchWork) {
+    if (work > 0 && work <= batchWork) {
+      const { couplings } = new FlipState(graph, weights);
       const corrected = luckRemover(graph, couplings, slotMeans(pilot, "slopes"));
       const firsts = rest.map(([tally]) => tally);
       if (widestGap(firsts.map(corrected)) < widestGap(firsts.map(estimate))) estimate = corrected;

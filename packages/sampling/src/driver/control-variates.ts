@@ -10,9 +10,13 @@ import { slotMeans } from "../kernels/tally.js";
 /** How many links luck is followed along. */
 const DEPTH = 8;
 
-/** The work of correcting one batch. */
-export function correctionWork({ partner }: Couplings): number {
-  return DEPTH * partner.length;
+/** The work of correcting one batch, or 0 if no soft feature couples two literals. */
+export function correctionWork({ featureCount, hard, inputStart }: FactorGraph): number {
+  let pairs = 0;
+  for (let feature = 0; feature < featureCount; feature++) {
+    if (!hard[feature] && inputStart[feature + 1] - inputStart[feature] === 2) pairs++;
+  }
+  return 2 * DEPTH * pairs;
 }
 
 /** Returns a function that gives a batch's corrected slot means. `slopes` must come from other steps. */
