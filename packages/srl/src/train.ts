@@ -37,7 +37,7 @@ export async function train(corpus: readonly Sentence[], options: TrainOptions =
 
   const run = { seed, signal, onProgress };
   const text = rawText ? await trainText(sentences, rawText === true ? {} : rawText, run) : undefined;
-  const versions = sentences.map((sentence, i) => (text ? [sentence, text.analysed[i]] : [sentence]));
+  const versions = sentences.map((sentence, i) => [sentence].concat(text?.analysed[i] ?? []));
   const finder = await trainPredicates(versions.flat(), run);
   const { model, task, ...outcome } = await trainRoles(versions, options);
   const counts = { sentences: sentences.length, predicates: predicates.length, arguments: argumentCount };

@@ -11,7 +11,7 @@ Mẹ tôi đang nấu bữa tối.|nấu|Mẹ tôi|bữa tối
 Cô giáo khen học sinh.|khen|Cô giáo|học sinh
 Học sinh được cô giáo khen.|khen|cô giáo|Học sinh
 Tên trộm đã bị cảnh sát bắt.|bắt|cảnh sát|Tên trộm
-Ngôi nhà được xây bởi ông tôi.|xây|ông tôi|Ngôi nhà
+Ngôi nhà được xây bởi ông tôi.|xây|bởi ông tôi|Ngôi nhà
 Anh ấy đã mua một chiếc xe mới.|mua|Anh ấy|một chiếc xe mới
 Hôm qua Lan viết một lá thư.|viết|Lan|một lá thư
 Cuốn sách này do Nguyễn Nhật Ánh viết.|viết|Nguyễn Nhật Ánh|Cuốn sách này

@@ -51,8 +51,7 @@ export async function trainRoles(versions: readonly Sentence[][], options: RoleO
     unique: joint ? uniqueIn(all) : [],
   };
   const large = versions.reduce((sum, [{ predicates = [] }]) => sum + predicates.length, 0) > largeCorpus;
-  const noisy = versions.some((group) => group.length > 1);
-  const written = commonTemplates + (large ? detailedTemplates : "") + (!large || noisy ? robustTemplates : "");
+  const written = commonTemplates + (large ? detailedTemplates : robustTemplates);
   const formulas = await formulasOf(all, task, written, options);
   const settings: Omit<Fitting, "phase"> = { seed, signal, onProgress, ...fitting(large) };
   const learnFrom = (sentences: readonly Sentence[], phase: string, losses?: Losses): Promise<Model> => {

@@ -98,7 +98,7 @@ function observeState(facts: Facts, observed: Attributes<Context>, context: Cont
 export async function trainParser(
   treebank: readonly Parsed[],
   run: RunOptions,
-  guide?: (index: number) => Policy,
+  guide?: (index: number) => Policy | undefined,
 ): Promise<Uint8Array> {
   const observed = attributes();
   const worlds = treebank.map(
@@ -120,7 +120,8 @@ export async function trainParser(
           }
         };
         walk();
-        if (guide) walk(guide(index));
+        const policy = guide?.(index);
+        if (policy) walk(policy);
       },
   );
   const formulas = classifierFormulas("Move", moves, withSources(templates, bySource, treebank), true);

@@ -24,14 +24,16 @@ export interface TextResources {
 
 type WordStages = Pick<TextModel, "lexicon" | "segmenter" | "tagger">;
 
-/** The stages, and each sentence as analysed by stages that never saw it, with its roles carried over. */
+/** The stages, and sentences as analysed by stages that never saw it, with its roles carried over. */
 export async function trainText(
   sentences: readonly Sentence[],
   { treebank: others = [], words = [] }: TextResources,
   run: RunOptions,
-): Promise<{ model: TextModel; analysed: Sentence[] }> {
+): Promise<{ model: TextModel; analysed: (Sentence | undefined)[] }> {
   const treebank = [...sentences.map((s) => parsedOf(s, "Own")), ...others.map((s) => parsedOf(s, "Other"))];
-  const folds = treebank.length > 5000 ? 2 : 4;
+  const folds = treebank.length > 2000 ? 2 : 4;
+  // Half of a large treebank shows enough of the parser's mistakes.
+  const parsedFolds = treebank.length > 5000 ? 1 : folds;
   // Runs of sentences stay together, as those of one document share their rare words.
   const span = Math.max(1, Math.min(20, Math.floor(sentences.length / folds)));
   const foldOf = (index: number): number => Math.floor(index / span) % folds;
@@ -59,7 +61,7 @@ export async function trainText(
   const retagged = treebank.map((sentence, i) => ({ ...sentence, tag: taggers[foldOf(i)](sentence) }));
 
   const models: TextModel[] = [];
-  for (const [fold, stages] of wordStages.entries()) {
+  for (const [fold, stages] of wordStages.slice(0, parsedFolds).entries()) {
     const part = outside(retagged, fold);
     models.push({
       ...stages,
@@ -71,6 +73,7 @@ export async function trainText(
   const analysers = models.map((model) => new Analyser(model));
   const analysed = sentences.map((sentence, i) => {
     run.onProgress?.({ phase: "analysing the training text", done: i, total: sentences.length });
+    if (foldOf(i) >= parsedFolds || run.signal?.aborted) return undefined;
     const gold = withOffsets(sentence);
     const tokens = analysers[foldOf(i)].tokens(gold.text);
     return { id: gold.id, tokens, predicates: projectRoles(gold, tokens) };

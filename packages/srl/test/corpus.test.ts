@@ -1,0 +1,210 @@
+import { InputError } from "@markov-logic/logic-core";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { canonicalRole, corpusFormats, formatCorpus, parseCorpus, readCorpus } from "../src/index.js";
+import { sentences } from "./random-sentences.js";
+
+const rows = (text) => `${text.trim().replace(/^ +/gm, "").replaceAll(" | ", "\t")}\n`;
+
+const conllu = rows(`
+  # sent_id = a
+  # text = Mèo bắt chuột nhắt
+  1 | Mèo | mèo | NOUN | N | _ | 2 | nsubj | _ | _ | _ | ARG0
+  2 | bắt | bắt | VERB | V | _ | 0 | root | _ | _ | catch.01 | V
+  3 | chuột nhắt | chuột nhắt | NOUN | N | _ | 2 | obj | _ | _ | _ | ARG1
+
+  # sent_id = b
+  1 | Ồ | ồ | INTJ | I | _ | 0 | root | _ | _ | _`);
+const trees = conllu.replace(/^((?:[^\t\n]*\t){9}[^\t\n]*).*/gm, "$1");
+const standOff = rows(`
+  # global.columns = ID UP:PRED UP:ARGHEADS UP:ARGSPANS
+  # sent_id = a
+  1 | _ | _ | _
+  2 | catch.01 | A0:1|A1:3 | A0:1-1|A1:3-3
+  3 | _ | _ | _
+
+  # sent_id = b
+  1 | _ | _ | _`);
+const expected = [[[2, "A0:1", "A1:3"]], []];
+
+const rolesOf = (corpus) =>
+  corpus.map(({ predicates }) =>
+    predicates?.map(({ token, arguments: all }) => [token, ...all.map(({ role, head }) => `${role}:${head}`).sort()]),
+  );
+const read = (text, options) => parseCorpus(text, options).sentences;
+
+async function* inPieces(text, size) {
+  for (let at = 0; at < text.length; at += size) yield text.slice(at, at + size);
+}
+
+describe("layouts", () => {
+  test.each([
+    ["a sense column and role columns", conllu],
+    [
+      "Y and the sense in place of DEPS and MISC",
+      rows(`
+        1 | Mèo | mèo | NOUN | N | _ | 2 | nsubj | _ | _ | A0
+        2 | bắt | bắt | VERB | V | _ | 0 | root | Y | catch.01 | _
+        3 | chuột | chuột | NOUN | N | _ | 2 | obj | _ | _ | A1
+
+        1 | Ồ | ồ | INTJ | I | _ | 0 | root | _ | _`),
+    ],
+    [
+      "Y after the ten columns",
+      conllu.replace("catch.01", "Y\tcatch.01").replace(/\t(ARG\d)/g, "\t_\t$1"),
+    ],
+    [
+      "CoNLL-2009 with predicted columns only",
+      rows(`
+        1 | Mèo | _ | mèo | _ | N | _ | _ | _ | 2 | _ | SBJ | _ | _ | A0
+        2 | bắt | _ | bắt | _ | V | _ | _ | _ | 0 | _ | ROOT | Y | catch.01 | _
+        3 | chuột | _ | chuột | _ | N | _ | _ | _ | 2 | _ | OBJ | _ | _ | A1
+
+        1 | Ồ | _ | ồ | _ | I | _ | _ | _ | 0 | _ | ROOT | _ | _`),
+    ],
+    [
+      "named columns in any order",
+      rows(`
+        # global.columns = id head form gold:argheads gold:pred
+        1 | 2 | Mèo | _ | _
+        2 | 0 | bắt | A0:1|A1:3 | catch.01
+        3 | 2 | chuột | _ | _
+
+        1 | 0 | Ồ | _ | _`),
+    ],
+  ])("reads %s", (_, text) => {
+    expect(rolesOf(read(text))).toEqual(expected);
+    expect(read(text)[0].tokens.map(({ head }) => head)).toEqual([2, 0, 2]);
+  });
+
+  test("a treebank with no role columns has unmarked predicates", () => {
+    expect(rolesOf(read(trees))).toEqual([undefined, undefined]);
+  });
+
+  test("ARG0 and A0 are one role, and other names stay as written", () => {
+    const names = ["ARG0", "arg1", "R-ARGM-LOC", "AM-TMP", "Agent", "ACT", "__proto__"];
+    expect(names.map(canonicalRole)).toEqual(["A0", "A1", "R-AM-LOC", "AM-TMP", "Agent", "ACT", "__proto__"]);
+  });
+
+  test.each([
+    ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
+    ["a byte order mark", (text) => `\ufeff${text}`],
+    ["decomposed accents", (text) => text.normalize("NFD")],
+    ["no blank lines", (text) => text.replaceAll("\n\n", "\n")],
+    ["a blank line after every row", (text) => text.replaceAll("\n", "\n\t\t\n")],
+    ["spare tabs and spaces", (text) => text.replaceAll("\n", "\t \n").replaceAll("\tN\t", "\t N \t")],
+    ["no final line break", (text) => text.trimEnd()],
+  ])("a file with %s reads as a clean one", (_, change) => {
+    expect(read(change(conllu))).toEqual(read(conllu));
+  });
+});
+
+describe("faults", () => {
+  test("cycles, stray heads and malformed items are mended and counted", () => {
+    const { sentences, repairs } = parseCorpus(
+      rows(`
+        # global.columns = ID FORM HEAD PRED ARGHEADS
+        1 | a | 3 | _ | _
+        2 | b | 3 | go.01 | A0:1|A1:|let.01|A2:9
+        3 | c | 2 | _ | _
+        4 | d | 7 | _ | A0:3`),
+    );
+    expect(sentences[0].tokens.map(({ head }) => head)).toEqual([3, 0, 2, 0]);
+    expect(rolesOf(sentences)[0]).toEqual([
+      [2, "A0:1"],
+      [4, "A0:3"],
+    ]);
+    expect(repairs).toEqual({ cycles: 1, heads: 1, items: 3 });
+  });
+
+  test.each([
+    [conllu.replaceAll("\t", " "), "c:3: columns must be separated by tabs"],
+    [`My corpus\n${conllu}`, "c:1: expected a token number"],
+    [conllu.replace("3\tchu", "5\tchu"), "c:5: expected token number 3 or 1, found 5"],
+    ["1\tMèo\tmèo\n", "c:1: expected at least 8 tab-separated columns"],
+    [standOff, "c:3: this file has no FORM column"],
+    [Array.from({ length: 1001 }, (_, i) => `${i + 1}\tx\n`).join(""), "c:1001: a sentence may have at most 1000"],
+  ])("bad file %# is refused at its line", (text, message) => {
+    expect(() => read(text, { file: "c" })).toThrow(message);
+  });
+
+  test("a damaged file is read or refused, and never crashes the reader", () => {
+    const edit = fc.tuple(fc.nat(), fc.nat(6), fc.constantFrom("", "\t", "\n", "0", "9", "|", ":", "#", "Y", ">", '"'));
+    fc.assert(
+      fc.property(sentences, fc.constantFrom(...corpusFormats), fc.array(edit, { maxLength: 4 }), (corpus, format, edits) => {
+        const text = edits.reduce(
+          (old, [at, cut, insert]) => old.slice(0, at % (old.length + 1)) + insert + old.slice((at % (old.length + 1)) + cut),
+          formatCorpus(corpus, format),
+        );
+        try {
+          for (const { tokens, predicates = [] } of read(text)) {
+            const numbers = predicates.flatMap((p) => [p.token, ...p.arguments.map(({ head }) => head)]);
+            expect(numbers.every((token) => tokens[token - 1])).toBe(true);
+          }
+        } catch (error) {
+          if (!(error instanceof InputError)) throw error;
+        }
+      }),
+      { numRuns: 400 },
+    );
+  });
+});
+
+describe("stand-off roles", () => {
+  const join = (text) => read(trees, { file: "trees", roles: { text, file: "roles" } });
+  const [header, first, second] = standOff.split(/(?=# sent_id)/);
+
+  test("are joined by sentence id in any order, with their spans", () => {
+    expect(rolesOf(join(header + second + first))).toEqual(expected);
+    expect(join(standOff)[0].predicates[0].arguments[1].span).toEqual([3, 3]);
+  });
+
+  test("a mismatch names the sentence", () => {
+    expect(() => join(header + first)).toThrow("sentence b is missing from roles");
+    expect(() => join(standOff + second.replace("= b", "= z"))).toThrow("sentence z is missing from trees");
+    expect(() => join(standOff.replace("3\t_\t_\t_\n", ""))).toThrow("sentence a has 2 tokens here and 3 in trees");
+  });
+});
+
+describe("writing", () => {
+  test.each(["conllu", "conllu-y", "conllup", "conll2009"])("%s reads back with the same trees and roles", (format) => {
+    const shape = (corpus) => corpus.map(({ tokens }) => tokens.map(({ form, head, deprel }) => [form, head, deprel]));
+    fc.assert(
+      fc.property(sentences, (corpus) => {
+        const again = read(formatCorpus(corpus, format));
+        expect([shape(again), rolesOf(again)]).toEqual([shape(corpus), rolesOf(corpus)]);
+      }),
+    );
+  });
+
+  test("atoms keep every role, and the arcs that their paths show", () => {
+    fc.assert(
+      fc.property(sentences, (corpus) => {
+        const again = read(formatCorpus(corpus, "atoms"));
+        expect(rolesOf(again)).toEqual(rolesOf(corpus));
+        expect(again.map(({ tokens }) => tokens.length)).toEqual(corpus.map(({ tokens }) => tokens.length));
+      }),
+    );
+    expect(read(formatCorpus(read(conllu), "atoms"))[0].tokens.map(({ head }) => head)).toEqual([2, 0, 2]);
+  });
+
+  test("multiword tokens, empty nodes, comments and spans survive", () => {
+    const text = formatCorpus(read(trees, { roles: { text: standOff } }))
+      .replace("# sent_id = a", "# newdoc\n# sent_id = a")
+      .replace("\n2\t", `\n2-3\tbc${"\t_".repeat(11)}\n2\t`)
+      .replace("\n3\t", `\n2.1\tx${"\t_".repeat(11)}\n3\t`);
+    expect(formatCorpus(read(text))).toBe(text);
+  });
+
+  test("a stream in pieces of any size gives what the whole text gives", async () => {
+    await fc.assert(
+      fc.asyncProperty(sentences, fc.integer({ min: 1, max: 50 }), async (corpus, size) => {
+        const [text, roles] = ["conllu", "standoff"].map((format) => formatCorpus(corpus, format).replaceAll("\n", "\r\n"));
+        const streamed = [];
+        for await (const s of readCorpus(inPieces(text, size), { roles: { text: inPieces(roles, size) } })) streamed.push(s);
+        expect(streamed).toEqual(read(text, { roles: { text: roles } }));
+      }),
+      { numRuns: 30 },
+    );
+  });
+});

@@ -1,0 +1,127 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { createLabeller, evaluate, guessLanguage, Labeller, label, loadLabeller, train } from "../src/index.js";
+import { fold } from "../src/text/fold.js";
+import { pieces, splitSentences } from "../src/text/tokenise.js";
+import { ParseState } from "../src/text/transitions.js";
+import { vietnameseSentences } from "../training/vietnamese.js";
+import { english, failures, vietnamese } from "./plain-sentences.js";
+
+const cut = (text) => splitSentences(text).map((s) => s.map(({ start, end }) => text.slice(start, end)).join("|"));
+
+describe("tokenising", () => {
+  test.each([
+    ["Dr. Smith didn't pay $3.50. It's late!", ["Dr.|Smith|did|n't|pay|$|3.50|.", "It|'s|late|!"]],
+    ['he said "go." she left', ['he|said|"|go|.|"', "she|left"]],
+    ["George W. Bush cannot e-mail a@b.org", ["George|W|.|Bush|can|not|e-mail|a@b.org"]],
+    ["Mèo bắt chuột\nChó sủa", ["Mèo|bắt|chuột", "Chó|sủa"]],
+    [`${"word ".repeat(15)}\nwrapped`, [`${"word|".repeat(15)}wrapped`]],
+    [" \n ", []],
+  ])("cuts %j", (text, expected) => {
+    expect(cut(text)).toEqual(expected);
+  });
+
+  test("pieces cover every visible character once, in order", () => {
+    fc.assert(
+      fc.property(fc.oneof(fc.string({ unit: "grapheme" }), fc.string()), (text) => {
+        const visible = (part) => part.replace(/[\s\p{Cf}]/gu, "");
+        const joined = pieces(text).map(({ start, end }) => text.slice(start, end));
+        expect(visible(joined.join(""))).toBe(visible(text));
+      }),
+    );
+  });
+
+  test("ways of typing a Vietnamese word fold to one, and different words stay apart", () => {
+    for (const group of [
+      ["hoà", "hòa", "HÒA", "hòa".normalize("NFD")],
+      ["thuỷ", "thủy"],
+      ["khoẻ", "khỏe"],
+      ["người", "ngƣời", "NGƢỜI"],
+      ["được", "Ðƣợc"],
+    ]) {
+      expect(group.map(fold)).toEqual(group.map(() => group[0]));
+    }
+    expect(["của", "mùa", "hoàn", "túi"].map(fold)).toEqual(["của", "mùa", "hoàn", "túi"]);
+  });
+
+  test("the language is told from the accents", () => {
+    const texts = ["Nam đá bóng", "tôi ăn cơm", "The café serves phở to the guests", "Dogs bark"];
+    expect(texts.map(guessLanguage)).toEqual(["vi", "vi", "en", "en"]);
+  });
+});
+
+describe("the transition system", () => {
+  const run = (size, pick) => {
+    const state = new ParseState(size);
+    for (let step = 0; state.allowed().length > 0; step++) state.apply(pick(state, step));
+    return state;
+  };
+  const choices = fc.array(fc.nat(5), { minLength: 20, maxLength: 20 });
+
+  test("the oracle rebuilds any projective tree, and after mistakes loses no more than their cost", () => {
+    fc.assert(
+      fc.property(fc.integer({ min: 1, max: 9 }), choices, choices, fc.nat(10), (size, first, second, astray) => {
+        const gold = run(size, (state, step) => state.allowed()[first[step] % state.allowed().length]).head;
+        expect(gold.filter((head, i) => i > 0 && head === 0)).toHaveLength(1);
+        expect(run(size, (state) => state.best(gold)[0]).head).toEqual(gold);
+        let cost = 0;
+        const { head } = run(size, (state, step) => {
+          const move = step < astray ? state.allowed()[second[step] % state.allowed().length] : state.best(gold)[0];
+          cost += state.cost(move, gold);
+          return move;
+        });
+        expect(head.filter((parent, i) => parent !== gold[i]).length).toBeLessThanOrEqual(cost);
+      }),
+    );
+  });
+});
+
+describe("raw text", () => {
+  const corpus = vietnameseSentences(260);
+
+  test("every stage can be learned from a corpus", async () => {
+    const labeller = new Labeller(await train(corpus.slice(0, 200), { rawText: true }));
+    expect(evaluate(labeller, corpus.slice(200), { fromText: true }).core.f1).toBeGreaterThan(35);
+  });
+
+  test("a model with no text stages borrows the bundled ones, or says what it lacks", async () => {
+    const model = await train(corpus.slice(0, 25));
+    expect(failures(await createLabeller(model), "Tôi ăn cơm|ăn|Tôi|cơm")).toEqual([]);
+    expect(() => new Labeller(model).labelText("Tôi ăn cơm")).toThrow("--raw-text");
+  });
+});
+
+describe("the bundled models", () => {
+  test.each([
+    ["vi", vietnamese],
+    ["en", english],
+  ])("%s labels plain sentences", async (language, table) => {
+    expect(failures(await loadLabeller(language), table)).toEqual([]);
+  });
+
+  test("accents, tone placement, case and the final stop change nothing, and offsets point into the text", async () => {
+    const text = "Người thợ khóa cửa được Hòa thuê.";
+    const [{ predicates, tokens }] = await label(text);
+    expect(predicates.length).toBeGreaterThan(0);
+    const variants = [text.normalize("NFD"), text.replace("óa", "oá").replace("òa", "oà"), text.replaceAll("ư", "ƣ")];
+    for (const variant of [...variants, text.toLowerCase(), text.toUpperCase(), `  ${text.slice(0, -1)}`]) {
+      const [other] = await label(variant);
+      expect(other.predicates).toEqual(predicates);
+      const words = other.tokens.map(({ start, end }) => fold(variant.slice(start, end)));
+      expect(words).toEqual(tokens.slice(0, words.length).map(({ form }) => fold(form)));
+    }
+  });
+
+  test("any text is labelled without error", async () => {
+    const labellers = [await loadLabeller("vi"), await loadLabeller("en")];
+    const odd = ["", "...", "__proto__ constructor", "ăn và ".repeat(150), "eat and ".repeat(150), "a".repeat(1e5)];
+    fc.assert(
+      fc.property(fc.string({ unit: "grapheme", maxLength: 30 }), (text) => {
+        for (const labeller of labellers) {
+          expect(labeller.labelText(text).every(({ tokens }) => tokens.length > 0)).toBe(true);
+        }
+      }),
+      { numRuns: 40, examples: odd.map((text) => [text]) },
+    );
+  });
+});
