@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { crossValidate, modelToBytes, train } from "../src/index.js";
 import { recipe } from "./recipes.js";
+import { shrink } from "./shrink.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -32,7 +33,7 @@ for (const language of (["vi", "en"] as const).filter((name) => named.length ===
     );
     continue;
   }
-  const packed = gzipSync(modelToBytes(await train([...corpus, ...extra], { ...options, onProgress })), { level: 9 });
+  const packed = gzipSync(modelToBytes(shrink(await train([...corpus, ...extra], { ...options, onProgress }))), { level: 9 });
   const notice = "// Made by `npm run models`. README.md gives the credit and licence of its training data.";
   writeFileSync(`packages/srl/models/${language}.js`, `${notice}\nexport default "${packed.toString("base64")}";\n`);
   console.log(`${language}: ${(packed.length / 1e6).toFixed(2)} MB gzipped`);

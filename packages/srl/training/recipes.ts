@@ -39,7 +39,7 @@ export function recipe(language: Language, folder: string): Recipe {
   }));
   return {
     corpus: read("vi-gold/vi_tatoeba-gold.conllup"),
-    extra: vietnameseSentences(1200),
+    extra: vietnameseSentences(1600),
     options: { rawText: { treebank, words: vietnameseLexicon() } },
   };
 }

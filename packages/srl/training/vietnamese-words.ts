@@ -10,7 +10,9 @@ export const people = list(`
   trọng tài, huấn luyện viên, vận động viên, hiệu trưởng, giáo sư, nhà khoa học, lập trình viên, kiến trúc sư, thợ săn
   thợ mộc, thợ xây, thợ may, trẻ em, em bé, cậu bé, cô bé, cô gái, chàng trai, anh trai, chị gái, em gái, em trai, con gái
   con trai, ông nội, bà nội, ông ngoại, bà ngoại, bố mẹ, cha mẹ, ông bà, gia đình, bạn bè, đồng nghiệp, người dân, khán giả
-  độc giả, tổng thống, thủ tướng, chủ tịch, bộ trưởng, thẩm phán, nạn nhân, tên trộm, kẻ trộm, tên cướp, công chúa, hoàng tử`);
+  độc giả, tổng thống, thủ tướng, chủ tịch, bộ trưởng, thẩm phán, nạn nhân, tên trộm, kẻ trộm, tên cướp, công chúa, hoàng tử
+  nhà vua, hoàng hậu, ông lão, bà lão, ông cụ, bà cụ, cụ già, đứa bé, đứa trẻ, thằng bé, con bé, bọn trẻ, lũ trẻ, mọi người, người lính
+  thanh niên, thiếu nữ, đàn ông, phụ nữ, ông chủ, bà chủ, chủ nhà, lớp trưởng, học trò, thủy thủ, thợ điện, lính cứu hỏa, thám tử, phù thủy`);
 
 export const groups = list(`
   công ty, chính phủ, nhà trường, ngân hàng, quốc hội, tòa án, đội tuyển, nhà nước, thành phố, quân đội, ban tổ chức
@@ -21,7 +23,9 @@ export const names = list(`
   Nam, Lan, Hoa, Minh, Hùng, Mai, Tuấn, Linh, Hương, Dũng, Hà, An, Bình, Thảo, Trang, Long, Sơn, Hải, Ngọc, Phương, Quân, Huy
   Khoa, Vy, Nga, Oanh, Tùng, Việt, Hiệu, Thủy, Loan, Phúc, Khánh, Nhung, Yến, Tâm, Trung, Hiếu, Quỳnh, Duy, Kiên, Diệp, Tú, Uyên
   Trâm, Thịnh, Hằng, Cường, Nghĩa, Toàn, Vinh, Chi, Giang, Hạnh, Lộc, Nhi, Quang, Thư, Tom, Mary, John, Peter, Anna, David, Lisa
-  Alice, Bob, Kevin, Laura, Mike, Sara, Paul, Nguyễn Du, Thu Hà, Minh Anh, Thanh Tùng, Bảo Ngọc, Văn Cao, Hoàng Long, Kim Liên`);
+  Alice, Bob, Kevin, Laura, Mike, Sara, Paul, Nguyễn Du, Thu Hà, Minh Anh, Thanh Tùng, Bảo Ngọc, Văn Cao, Hoàng Long, Kim Liên
+  Thắng, Thành, Công, Tiến, Chiến, Đạt, Đức, Lợi, Tài, Phát, Quyết, Hồng, Xuân, Thu, Vân, Cúc, Đào, Hiền, Lâm, Phong, Hòa, Bảo, Trí, Tấm, Cám
+  Trần Hưng Đạo, Hồ Xuân Hương, Trịnh Công Sơn, Lê Thị Hoa, Nguyễn Văn An, Phạm Minh Tú, Vũ Trọng Phụng, Lý Thường Kiệt, Tô Hoài, Nam Cao`);
 
 export const pronouns = list("tôi, tôi, tôi, họ, nó, hắn, mình, tớ, chúng tôi, chúng ta, chúng nó, ta");
 
@@ -37,7 +41,7 @@ export const actions = `
   uống, pha, rót, mua, đun, đổ, gọi: nước, sữa, trà, cà phê, bia, rượu, thuốc, nước cam, ly/nước, cốc/sữa
   đọc, viết, dịch, in, gửi, nhận, xé, ký, sửa, xuất bản, mượn, soạn, kiểm tra, sao chép, nộp, chấm: cuốn/sách, quyển/truyện, lá/thư, bức/thư, tờ/báo, bài/thơ, bản/báo cáo, bản/hợp đồng, cuốn/tiểu thuyết, bài tập, tài liệu, tin nhắn, email, luận văn, hồ sơ, nhật ký
   xây, xây dựng, phá, phá hủy, sơn, thiết kế, dọn, dọn dẹp, quét, thuê, bán, sửa chữa, trang trí, đốt, tàn phá, cuốn trôi: ngôi/nhà, cây/cầu, căn/phòng, ngôi/trường, ngôi/chùa, con/đường, bức/tường, căn hộ, khách sạn, ngôi/làng, sân, mái nhà
-  mua, bán, sửa, lấy, mang, cầm, ném, giấu, tìm, tìm thấy, đánh cắp, ăn trộm, dùng, sử dụng, chọn, nhặt, lau, vứt, đập, sản xuất, chế tạo, phát minh, đánh rơi, kéo, đẩy, cất, giữ, trộm, cướp: chiếc/xe, chiếc/xe đạp, chiếc/điện thoại, cái/máy tính, cái/bàn, cái/ghế, cái/bút, chiếc/đồng hồ, cái/ví, chiếc/túi, cái/cốc, cái/bát, quả/bóng, con/dao, chiếc/nhẫn, cái/hộp, chìa khóa, tiền, đồ chơi, món/quà, ti vi, máy ảnh, tủ lạnh
+  mua, bán, sửa, lấy, mang, cầm, ném, giấu, tìm, tìm thấy, đánh cắp, ăn trộm, dùng, sử dụng, chọn, nhặt, lau, vứt, đập, sản xuất, chế tạo, phát minh, đánh rơi, kéo, đẩy, cất, giữ, trộm, cướp: chiếc/xe, chiếc/xe đạp, chiếc/điện thoại, cái/máy tính, cái/bàn, cái/ghế, cái/bút, chiếc/đồng hồ, cái/ví, chiếc/túi, cái/cốc, cái/bát, quả/bóng, con/dao, chiếc/nhẫn, cái/hộp, chìa khóa, tiền, đồ chơi, món/quà, bó/hoa, đôi/giày, hộp/kẹo, chai/rượu, ti vi, máy ảnh, tủ lạnh
   mở, đóng, khóa, gõ: cánh/cửa, cửa sổ, cổng, cái/tủ
   mặc, giặt, may, phơi, ủi, cởi, thay: chiếc/áo, cái/quần, chiếc/váy, quần áo, áo dài, áo khoác
   trồng, tưới, chặt, thu hoạch, nhổ, bẻ, gặt: cây, lúa, hoa, rau, ngô, cỏ, bông/hoa
@@ -59,6 +63,9 @@ export const personVerbs = list(`
 export const animalVerbs = list(
   "đuổi, bắt, cắn, ăn, vồ, săn, đốt, húc, đá, mổ, nuốt, tha, rượt, cào, giết, tấn công, dọa",
 );
+
+/** Second verbs that give the result of the first. */
+export const results = list("chết, vỡ, gãy, đổ, hỏng, mất, chìm, rách, xong, hết, trúng, sập, nát");
 
 export const givingVerbs = list("tặng, gửi, đưa, trả, bán, giao, trao");
 

@@ -2,13 +2,21 @@
 // and supply what its 378 sentences hardly show: passives with an agent, classifiers, and everyday words.
 
 import type { Sentence } from "../src/index.js";
-import { attach, Chooser, type Phrase, sentenceOf, word } from "./phrases.js";
+import { attach, Chooser, list, type Phrase, sentenceOf, word } from "./phrases.js";
 import * as words from "./vietnamese-words.js";
 
 const choose = new Chooser();
+const onsets = list("b, ch, d, đ, g, kh, l, m, nh, ph, r, s, th, tr, v, x");
+const rhymes = list("ạc, ảm, ấp, ẻn, ệch, ịt, ỏi, ốp, ụm, ứt, ưởi, uốt, iếm, oẹt, ẳng, ùi, ẫy, ợp");
+
+/** Now and then a made-up word, so that the stages learn to read an unknown word from its place. */
+function orUnknown(form: string): string {
+  return choose.chance(0.04) ? choose.of(onsets) + choose.of(rhymes) : form;
+}
+
 const noun = (form: string): Phrase => word(form, "NOUN N");
 const adverb = (form: string): Phrase => word(form, "ADV ADV");
-const verb = (form: string): Phrase => ({ ...word(form, "VERB V"), roles: [] });
+const verb = (form: string): Phrase => ({ ...word(orUnknown(form), "VERB V"), roles: [] });
 const introduced = (preposition: string, phrase: Phrase): Phrase =>
   attach(phrase, "before", "case", word(preposition, "ADP PRE"));
 
@@ -39,18 +47,18 @@ function person(): Phrase {
       ? name
       : attach(noun(choose.of(["anh", "chị", "ông", "bà", "cô"])), "after", "nmod", name);
   }
-  const head = noun(choose.of(words.people));
+  const head = noun(orUnknown(choose.of(words.people)));
   if (choose.chance(0.12)) return attach(head, "after", "det:pmod", word("tôi", "PRON PRO"));
   if (!head.form.includes(" ") || choose.chance(0.5)) return head;
   return modified(head, choose.chance(0.25) ? choose.of(["người", "người", "vị"]) : undefined);
 }
 
 const animal = (): Phrase =>
-  modified(noun(choose.of(words.animals)), choose.of(["con", "con", "con", "con", "chú", "đàn"]));
+  modified(noun(orUnknown(choose.of(words.animals))), choose.of(["con", "con", "con", "con", "chú", "đàn"]));
 
 function thing(entry: string): Phrase {
   const [classifier, name] = entry.includes("/") ? entry.split("/") : [undefined, entry];
-  return classifier || choose.chance(0.5) ? modified(noun(name), classifier) : noun(name);
+  return classifier || choose.chance(0.5) ? modified(noun(orUnknown(name)), classifier) : noun(orUnknown(name));
 }
 
 /** A verb with its agent and patient, not yet put in order. */
@@ -62,6 +70,10 @@ function event(): [agent: Phrase, action: Phrase, patient: Phrase] {
   const { verbs, things } = choose.of(words.actions.flatMap((action) => action.verbs.map(() => action)));
   const other = choose.chance(0.15) ? noun(choose.of([...words.groups, ...words.forces, ...words.animals])) : undefined;
   return [other ?? person(), verb(choose.of(verbs)), thing(choose.of(things))];
+}
+
+function addResult(action: Phrase): void {
+  if (choose.chance(0.08)) attach(action, "after", "compound:svc", word(choose.of(words.results), "VERB V"));
 }
 
 function addAspect(action: Phrase): void {
@@ -89,12 +101,14 @@ function withSubject(action: Phrase, agent: Phrase): Phrase {
 
 function active(): Phrase {
   const [agent, action, patient] = event();
+  addResult(action);
   return withSubject(attach(action, "after", "obj", patient, "A1"), agent);
 }
 
 /** "patient bị agent verb", "patient được verb bởi agent", "patient do agent verb", or with no agent. */
 function passive(): Phrase {
   const [agent, action, patient] = event();
+  addResult(action);
   const inside = choose.chance(0.62);
   if (inside) attach(action, "before", "nsubj", agent, "A0");
   else if (choose.chance(0.45)) attach(action, "after", "obl", introduced("bởi", agent), "A0");
@@ -146,7 +160,7 @@ function reported(): Phrase {
 /** `count` sentences, the same on every run. */
 export function vietnameseSentences(count: number): Sentence[] {
   const often = [active, active, active, passive, passive, passive];
-  const kinds = [...often, ...often, active, giving, intransitive, chained, command, reported];
+  const kinds = [...often, ...often, active, giving, giving, intransitive, chained, command, reported];
   return Array.from({ length: count }, (_, i) => sentenceOf(`plain-${i + 1}`, addCircumstances(choose.of(kinds)())));
 }
 

@@ -1,0 +1,22 @@
+// Keeps the largest weights of each stage, since download size and the time to a first answer follow their number.
+
+import { decodeModel } from "@markov-logic/mln";
+import { pack } from "../src/engine/fit.js";
+import type { SrlModel } from "../src/index.js";
+
+function largest(bytes: Uint8Array, count: number): Uint8Array {
+  const { model } = decodeModel(bytes);
+  const sizes = Float64Array.from(model.rules.flatMap(({ table }) => Array.from(table?.weights ?? [], Math.abs))).sort();
+  return sizes.length <= count ? bytes : pack(model, sizes[sizes.length - count]);
+}
+
+/** The model within the budget of a bundled one. */
+export function shrink(model: SrlModel): SrlModel {
+  const text = model.text && {
+    ...model.text,
+    tagger: largest(model.text.tagger, 100_000),
+    parser: largest(model.text.parser, 150_000),
+    relations: largest(model.text.relations, 50_000),
+  };
+  return { ...model, roles: largest(model.roles, 250_000), predicates: largest(model.predicates, 30_000), text };
+}
