@@ -37,9 +37,42 @@ function plantedWorld(seed, size, { goal = () => false, link = () => false }) {
   }
   return world;
 }
+/** Four generations, with a twentieth of the links missing and a few made up. */
+function familyTree(seed) {
+  const random = Random.seeded(seed);
+  const world = new Database();
+  const link = (name, x, y) => random.float() < 0.95 && world.add(name, [x.name, y.name]);
+  let count = 0;
+  const person = (male = random.float() < 0.5) => {
+    const name = `P${count++}`;
+    world.add("Male", [name], male);
+    return { name, male, brothers: [] };
+  };
+  let generation = [person(), person(), person(), person()];
+  for (let depth = 0; depth < 3; depth++) {
+    generation = generation.flatMap((parent) => {
+      const spouse = person(!parent.male);
+      link("Married", parent, spouse);
+      link("Married", spouse, parent);
+      const children = Array.from({ length: 1 + random.below(3) }, () => person());
+      for (const child of children) {
+        child.brothers = children.filter((other) => other !== child && other.male);
+        link("Parent", parent, child);
+        link("Parent", spouse, child);
+        for (const uncle of parent.brothers) link("Uncle", uncle, child);
+      }
+      return children;
+    });
+  }
+  for (const name of ["Parent", "Married", "Uncle"])
+    for (let i = 0; i < 3; i++) world.add(name, [`P${random.below(count)}`, `P${random.below(count)}`]);
+  return world;
+}
+
 const worldsOf = (count, size, planted, first = 1) =>
   Array.from({ length: count }, (_, i) => plantedWorld(first + i, size, planted));
 const along = (path) => ({ link: ({ walk }, x, y) => walk(x, path).includes(y) });
+const whereA = (truth) => ({ link: ({ is, walk }, x, y) => is("A", x) === truth && walk(x, "R").includes(y) });
 const predicatesOf = ({ rule }) =>
   atomsOf(rule.formula)
     .map(({ predicate }) => predicate)
@@ -150,16 +183,43 @@ test("limits on length, variables, predicates and rules are kept", async () => {
   expect(await learn({ maxRules: 1 })).toHaveLength(1);
 });
 
-test("a given model is refined, and its hard and fixed formulas stay as they are", async () => {
-  const given = parseModel(
-    `${printModel(MODEL)}\nR(x, y) ^ S(y, z) ^ T(z, w) ^ A(x) => Link(x, w)\n0.25. B(x) => Link(x, x)\nV(x, y) => V(x, y).`,
-  );
-  const { model, rules } = await learnStructure(given, worldsOf(1, 50, along("RST")), {
-    query: ["Link"],
-    method: "beam",
+describe("a given model is refined", () => {
+  const refine = (rules, planted, options) =>
+    learnStructure(parseModel(`${printModel(MODEL)}\n${rules}`), worldsOf(1, 50, planted), {
+      query: ["Link"],
+      maxLength: 5,
+      ...options,
+    });
+
+  test.each([
+    ["a literal is removed", "R(x, y) ^ S(y, z) ^ T(z, w) ^ A(x) => Link(x, w)", along("RST"), "Link R S T", "beam"],
+    ["a literal is added", "R(x, y) => Link(x, y)", whereA(true), "A Link R", "shortest-first"],
+    ["a literal is flipped", "R(x, y) ^ A(x) => Link(x, y)", whereA(false), "A Link R", "auto"],
+  ])("%s, and the old rule goes", async (_, text, planted, expected, method) => {
+    const { model, rules, removed } = await refine(text, planted, { method });
+    expect(rules.map(predicatesOf)).toEqual([expected]);
+    expect(removed.map((rule) => rule.text)).toEqual([text]);
+    expect(printModel(model)).not.toContain(text);
   });
-  expect(predicatesOf(rules[0])).toBe("Link R S T");
-  expect(model.rules.slice(1, 3)).toEqual(given.rules.slice(1));
+
+  test("a right rule stays as written, as do hard and fixed ones and those that the data say nothing about", async () => {
+    const kept = ["0.25. B(x) => Link(x, x)", "V(x, y) => V(x, y).", "1.5 A(x) => B(x)"];
+    const given = [...kept, "!R(a, b) v Link(a, b)", "2 U(x, y) => Link(y, x)"].join("\n");
+    const { model, rules, removed } = await refine(given, along("R"), { maxLength: 2 });
+    expect(rules).toEqual([]);
+    expect(removed.map((rule) => rule.text)).toEqual(["U(x, y) => Link(y, x)"]);
+    for (const line of [...kept, "!R(a, b) v Link(a, b)"]) expect(printModel(model)).toContain(line);
+  });
+});
+
+test("a rule that two others imitate together is found in a noisy family tree", async () => {
+  const model = parseModel("Parent(p, p)\nMarried(p, p)\nMale(p)\nUncle(p, p)");
+  const { rules } = await learnStructure(model, [1, 2].map(familyTree), {
+    query: ["Uncle"],
+    predicates: ["Parent", "Married", "Male"],
+  });
+  expect(predicatesOf(rules[0])).toBe("Male Parent Parent Parent Uncle");
+  expect(printFormula(rules[0].rule.formula)).toContain("!=");
 });
 
 test("a label is predicted from constants, and from its neighbours' labels where that helps inference", async () => {

@@ -37,10 +37,12 @@ export async function run(session: Session, flags: Flags): Promise<number> {
   if (session.json && flags.output === "-") throw new OptionError("--json prints a summary, so the model needs a file");
   const given = loadModel(session, flags);
   const worlds = loadWorlds(session, flags.train, given);
-  const { model, rules, ...summary } = await learnStructure(given, worlds, { ...flags, ...session.run });
+  const { model, rules, removed, ...summary } = await learnStructure(given, worlds, { ...flags, ...session.run });
   await session.write(flags.output, printModel(model));
 
   for (const note of summary.notes) session.note(`note: ${note}`);
+  const pruned = removed.map(({ text, formula }) => text ?? printFormula(formula));
+  for (const formula of pruned) session.note(`removed, as adding nothing to the other rules: ${formula}`);
   session.note(`rules: ${rules.length}, from ${summary.candidates} candidates`);
   if (!summary.converged) session.note("warning: the search ended early; the best rules so far are written");
   if (session.json) {
@@ -49,7 +51,7 @@ export async function run(session: Session, flags: Flags): Promise<number> {
       weight: rule.weight,
       ...figures,
     }));
-    await session.write(undefined, `${JSON.stringify({ rules: listed, ...summary })}\n`);
+    await session.write(undefined, `${JSON.stringify({ rules: listed, removed: pruned, ...summary })}\n`);
   }
   return summary.converged ? Status.done : Status.unfinished;
 }

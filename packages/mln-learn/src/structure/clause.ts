@@ -85,17 +85,12 @@ export function formulaOf(clause: Clause, symbols: Symbols): Formula {
   return conditions.length === 0 ? head : implies(all(conditions), head);
 }
 
-/** The number of a body's literals that are about predicted predicates. */
-export function predictedLiterals({ parts, language }: Body): number {
-  return parts.flatMap(({ literals }) => literals).filter(({ predicate }) => language.predicted.has(predicate)).length;
-}
-
 /**
  * A weighted clause as it is shown. Where the body is all evidence, a negative weight is the same as a positive one on
  * the negated head, which reads better.
  */
 export function written(clause: Clause, weight: number): { clause: Clause; weight: number } {
-  const turn = weight < 0 && clause.body.length > 0 && predictedLiterals(clause.body) === 0;
+  const turn = weight < 0 && clause.body.length > 0 && clause.body.predicted === 0;
   return turn ? { clause: { ...clause, negated: !clause.negated }, weight: -weight } : { clause, weight };
 }
 
@@ -147,7 +142,7 @@ export function formsOf(
   raises: boolean,
   quantifiers: boolean,
 ): Clause[] {
-  if (predictedLiterals(body) === 0) return [{ body, head, exists, negated: false }];
+  if (body.predicted === 0) return [{ body, head, exists, negated: false }];
   const [opposite] = raises && body.length === 1 && body.parts[0].literals[0].negated ? body.language.flips(body) : [];
   if (opposite) return [{ body: opposite, head, exists: false, negated: true }];
   const apart = apartFromHead({ body, head });

@@ -52,8 +52,20 @@ export function countGiven(model: Model, rows: Rows, precision: number, skipViol
   for (const [parameter, rule] of parameters.rule.entries()) {
     if (isHeld[parameter]) continue;
     for (const piece of pieces[parameter]) rows.builder.addColumn(piece);
-    const own = isBaseRate[rule] ? BASE_RATE_PRECISION : precision;
-    features.push({ column: rows.builder.take(), weight: weights[parameter], precision: own, gain: 0, parameter });
+    const column = rows.builder.take();
+    // These data say nothing about the rule, as when it is all about other predicates, so it keeps its weight.
+    if (column.slots.length === 0) {
+      weights[parameter] = parameters.given[parameter];
+      continue;
+    }
+    features.push({
+      column,
+      weight: weights[parameter],
+      precision: isBaseRate[rule] ? BASE_RATE_PRECISION : precision,
+      gain: 0,
+      parameter,
+      removable: !isBaseRate[rule] && !model.rules[rule].perConstant?.length,
+    });
   }
   return { parameters, weights, features, violations: counter.violations + rows.violations };
 }

@@ -6,6 +6,7 @@ import type { Random } from "@markov-logic/graph";
 import { LogisticLoss } from "../pseudo-likelihood/logistic.js";
 import { newton } from "../pseudo-likelihood/newton.js";
 import type { Rows } from "../pseudo-likelihood/rows.js";
+import { type Clause, isBasic } from "./clause.js";
 import type { Prices } from "./prices.js";
 import type { Theory } from "./theory.js";
 
@@ -14,6 +15,11 @@ const ENOUGH_WORLDS = 3;
 /** The matrix entries that the folds of one trial may read in a pass. A large matrix holds out fewer folds. */
 const TRIAL_ENTRIES = 1_000_000;
 const MAX_DOUBLINGS = 2;
+/**
+ * Folds of one world share its few hubs, such as its directors, so they cannot tell a law from an accident of those hubs.
+ * A joint rule, which such an accident would make all but hard, gets a narrower prior until other worlds have tested it.
+ */
+const UNTESTED_WIDENING = 1 / 2;
 
 function assignFolds(rows: Rows, random: Random): { groupOf: Int32Array; folds: number } {
   const byWorld = rows.databases.length >= ENOUGH_WORLDS;
@@ -74,8 +80,16 @@ export function chooseComplexity(theory: Theory, prices: Prices, random: Random)
   };
   let widening = climb(1 / 2, (value) => heldOutLoss(value, 1));
   // Only other worlds can show that a rule with no exceptions deserves much more trust.
-  const doublings = theory.rows.databases.length >= ENOUGH_WORLDS ? MAX_DOUBLINGS : 1;
-  if (widening === 1) widening = climb(2, (value) => heldOutLoss(value, 1), doublings);
+  const isTested = theory.rows.databases.length >= ENOUGH_WORLDS;
+  if (widening === 1) widening = climb(2, (value) => heldOutLoss(value, 1), isTested ? MAX_DOUBLINGS : 1);
   prices.strictness *= climb(2, (value) => heldOutLoss(widening, value));
-  for (const feature of learned) feature.precision = (feature.precision as number) / widening ** 2;
+  for (const feature of learned) {
+    const own = isTested || !isJoint(feature.clause as Clause) ? widening : Math.min(widening, UNTESTED_WIDENING);
+    feature.precision = (feature.precision as number) / own ** 2;
+  }
+}
+
+/** Whether a rule ties predicted atoms together, and is more than a type, an exclusion or a dependency. */
+function isJoint(clause: Clause): boolean {
+  return clause.body.predicted > 0 && !isBasic(clause);
 }

@@ -19,6 +19,8 @@ export interface Limits {
 export interface Part extends Conjunction {
   readonly id: number;
   readonly cost: number;
+  /** How many of its literals are about predicted predicates. */
+  readonly predicted: number;
   /** Its counts, once made and while kept; null if they would take too long. */
   factor?: Factor | null;
   /** The sets of parts that can take its place in a refinement. */
@@ -31,6 +33,8 @@ export interface Body {
   /** By ascending id. */
   readonly parts: readonly Part[];
   readonly length: number;
+  /** How many of its literals are about predicted predicates. */
+  readonly predicted: number;
   readonly cost: number;
   /** What its best rule would gain, and that rule's head, when it was last judged. */
   gain: number;
@@ -81,6 +85,7 @@ export class Language {
       language: this,
       parts: sorted,
       length,
+      predicted: sorted.reduce((sum, part) => sum + part.predicted, 0),
       cost,
       gain: 0,
       head: 0,
@@ -149,7 +154,17 @@ export class Language {
       const known = this.parts.get(key);
       if (known) return known;
       const cost = this.vocabulary.cost({ literals, types, arity });
-      const part = { id: this.parts.size, literals, types, arity, cost, factor: undefined, specialisations: undefined };
+      const predicted = literals.filter(({ predicate }) => this.predicted.has(predicate)).length;
+      const part = {
+        id: this.parts.size,
+        literals,
+        types,
+        arity,
+        cost,
+        predicted,
+        factor: undefined,
+        specialisations: undefined,
+      };
       this.parts.set(key, part);
       return part;
     });

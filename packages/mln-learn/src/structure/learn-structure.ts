@@ -1,11 +1,17 @@
 // The front door of structure learning: from declarations and facts to weighted rules.
 
 import { Random } from "@markov-logic/graph";
-import { type Database, InputError, type Model, type PredicateDeclaration, Truth } from "@markov-logic/logic-core";
+import {
+  type Database,
+  InputError,
+  type Model,
+  type PredicateDeclaration,
+  type Rule,
+  Truth,
+} from "@markov-logic/logic-core";
 import { poolDomains } from "@markov-logic/mln";
 import { unlabelledNotes } from "../pseudo-likelihood/pseudo-likelihood.js";
 import { generatedPredicates, withClosedEvidence, withUnitFormulas } from "../weights/prepare-model.js";
-import { predictedLiterals } from "./clause.js";
 import type { LearnedRule } from "./describe.js";
 import { chooseComplexity } from "./held-out.js";
 import { METHODS } from "./methods.js";
@@ -17,10 +23,12 @@ import { setUp } from "./set-up.js";
 
 /** A learned model, and how it was reached. */
 export interface StructureResult {
-  /** The given rules, a unit formula for each predicted predicate, and the learned rules, all weighted. */
+  /** The given rules that stay, a unit formula for each predicted predicate, and the learned rules, all weighted. */
   readonly model: Model;
-  /** By predicted predicate, and then by gain. */
+  /** The new rules, by predicted predicate and then by gain. */
   readonly rules: readonly LearnedRule[];
+  /** The given rules that were pruned, as adding nothing to the rest. */
+  readonly removed: readonly Rule[];
   /** False when a signal ended the search; `model` is then the best so far. */
   readonly converged: boolean;
   /** The number of different bodies judged. */
@@ -68,7 +76,8 @@ export async function learnStructure(
     const workLimit = search.work + (budget * rounds) / ROUNDS;
     if (heads > 0) await METHODS[options.method ?? "auto"]({ search, motifs, random, roundWork, rounds, workLimit });
     for (let pass = 0; pass < 3 && !search.stopped; pass++) {
-      if ((await search.simplify()) === 0 || search.work > workLimit) break;
+      const changes = (await search.simplify()) + (await search.sharpen());
+      if (changes === 0 || search.work > workLimit) break;
     }
   };
 
@@ -87,7 +96,7 @@ export async function learnStructure(
   if (vetted && !search.stopped && theory.misfit > LEAST_MISFIT && theory.learned.length < search.parts.maxRules) {
     const base = theory.snapshot();
     prices.pinned = new Set(theory.learned);
-    search.pool.restrict((body) => predictedLiterals(body) > 0);
+    search.pool.restrict((body) => body.predicted > 0);
     await searchWith(allowed, RECURSIVE_ROUNDS);
     const rejected = await vetRecursion(parts, base, predicted, options);
     if (rejected > 0)

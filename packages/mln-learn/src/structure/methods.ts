@@ -1,7 +1,7 @@
 // The search methods. Each only proposes bodies; `Search` scores, admits and prunes them.
 
 import type { Random } from "@markov-logic/graph";
-import { isBasic, isShort, predictedLiterals, targetOf } from "./clause.js";
+import { isBasic, isShort, targetOf } from "./clause.js";
 import { headVariables } from "./coverage.js";
 import type { Body } from "./language.js";
 import type { MotifFinder } from "./motifs.js";
@@ -111,7 +111,7 @@ async function growPool(context: MethodContext, propose: (parent: Body) => Body[
   // Among predicted atoms, types, exclusions, dependencies and triangles come first: longer rules would restate them.
   const firsts = pool.ranked().filter((body) => body.length <= 1 || isTriangle(body));
   const isFirst = (hit: Hit): boolean => isBasic(hit) || isTriangle(hit.body);
-  const passes = firsts.some((body) => predictedLiterals(body) > 0) ? BASIC_PASSES : 0;
+  const passes = firsts.some((body) => body.predicted > 0) ? BASIC_PASSES : 0;
   for (let pass = 0; pass < passes && (await search.admit(BASIC_RULES, [isFirst])) > 0; pass++)
     await pool.judge(firsts);
   for (

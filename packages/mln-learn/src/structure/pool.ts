@@ -24,6 +24,8 @@ export class Pool {
   hits: Hit[] = [];
   /** The number of different bodies judged. */
   candidates = 0;
+  /** Called after each chunk of bodies. */
+  onJudged?: () => void;
   private bodies = new Set<Body>();
   private wanted: (body: Body) => boolean = () => true;
   private version = 0;
@@ -86,6 +88,7 @@ export class Pool {
         else this.bodies.delete(body);
       }
       this.spent += BODY_WORK * chunk.length;
+      this.onJudged?.();
     }
   }
 

@@ -6,13 +6,15 @@
 // a handful of facts cannot pay in full even for a true rule; once most predicates are seen to depend on others, it pays
 // in proportion to what it has, as under Kok and Domingos's weighted pseudo-likelihood.
 
-import { type Clause, headOf, isBasic, predictedLiterals, targetOf } from "./clause.js";
+import { type Clause, headOf, isBasic, targetOf } from "./clause.js";
 import type { Hit } from "./screen.js";
 import type { Feature, Theory } from "./theory.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 const MARGIN = 3;
 const LEAST_PRICE = 1.5;
+/** A given rule was not picked from many, so it need only pass one likelihood-ratio test, at about the 5% level. */
+const GIVEN_PRICE = 2;
 const ENOUGH_FACTS = 40;
 const LEAST_DISCOUNT = 0.3;
 const LEAST_BODY_COST = 2;
@@ -85,18 +87,24 @@ export class Prices {
   /** The worth that keeps a rule in the theory. */
   stay(feature: Feature, discoveries = this.discoveries): number {
     const { clause, column, weight } = feature;
-    if (clause === undefined || this.pinned.has(feature)) return -Infinity;
+    if (clause === undefined) return this.given(feature);
+    if (this.pinned.has(feature)) return -Infinity;
     const { dispersion, largest } = this.measures.get(feature) ?? {
       dispersion: this.theory.predictions.dispersion(column),
       largest: column.values.reduce((most, value) => Math.max(most, Math.abs(value)), this.fanOut(clause)),
     };
     this.measures.set(feature, { dispersion, largest });
     // Pseudo-likelihood counts a grounding once for each of its predicted atoms, which inflates a chance gain.
-    const predicted = predictedLiterals(clause.body);
+    const predicted = clause.body.predicted;
     const isReward = predicted > 0 && weight < 0;
     const lenient = this.isLenient(clause) && !(isReward && largest > 1);
     const surcharge = isReward ? NEGATIVE_SURCHARGE * (1 + Math.log(largest)) : 1;
     return this.of(clause, discoveries, lenient) * dispersion * (lenient ? 1 : 1 + predicted) * surcharge;
+  }
+
+  /** The worth that keeps one of the given model's rules. Any other feature stays. */
+  given({ removable, column }: Feature): number {
+    return removable ? GIVEN_PRICE * this.theory.predictions.dispersion(column) : -Infinity;
   }
 
   /** The true head atoms that share one grounding of the body, on average. */

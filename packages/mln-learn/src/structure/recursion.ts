@@ -89,7 +89,7 @@ export async function vetRecursion(
   let spent = 0;
   const tryAdding = async (added: readonly Feature[], shares: readonly number[]): Promise<boolean> => {
     restore(new Map([...best, ...added.map((feature) => [feature, feature.weight] as const)]));
-    theory.fit(() => -Infinity);
+    theory.fit((feature) => search.parts.prices.given(feature));
     const fitted = theory.snapshot();
     const [worlds, size] = affordable(restore(fitted), theory.rows.databases, query, listedOnly);
     if (worlds.length === 0) return false;
@@ -115,5 +115,5 @@ export async function vetRecursion(
     if (spent < TOTAL_SIZE && !search.stopped) await tryAdding([feature], SHARES);
   }
   restore(best);
-  return recursive.length - (best.size - base.size);
+  return recursive.filter((feature) => !best.has(feature)).length;
 }

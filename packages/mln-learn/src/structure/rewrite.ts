@@ -1,6 +1,6 @@
 // Other ways to say what some rules say: with another head, with a literal less, or several as one.
 
-import { apartFromHead, type Clause, headOf, predictedLiterals } from "./clause.js";
+import { apartFromHead, type Clause, headOf } from "./clause.js";
 import type { Body, Language } from "./language.js";
 import { type Conjunction, type Literal, rename } from "./literal.js";
 import type { Feature } from "./theory.js";
@@ -42,15 +42,15 @@ export function asHorn(clause: Clause, languages: readonly Language[]): Clause {
 
 function withBody(clause: Clause, given: Body): Clause {
   // Beside a base rate, one negated fact says no more than the fact does.
-  const isComplement = given.length === 1 && given.parts[0].literals[0].negated && predictedLiterals(given) === 0;
+  const isComplement = given.length === 1 && given.parts[0].literals[0].negated && given.predicted === 0;
   const body = (isComplement && given.language.flips(given)[0]) || given;
   const exists = clause.exists && body.parts.some((part) => part.types.length > part.arity);
-  return { body, head: clause.head, exists, negated: clause.negated && predictedLiterals(body) > 0 };
+  return { body, head: clause.head, exists, negated: clause.negated && body.predicted > 0 };
 }
 
 /** A rule with each of its literals removed in turn, but for an inequality that keeps it from reading its own head. */
 export function shorterForms(clause: Clause, quantifiers: boolean): Clause[] {
-  const readings = quantifiers && predictedLiterals(clause.body) === 0 ? [false, true] : [clause.exists];
+  const readings = quantifiers && clause.body.predicted === 0 ? [false, true] : [clause.exists];
   return clause.body.language
     .generalisations(clause.body)
     .filter((body) => body.length > 0 && apartFromHead({ body, head: clause.head }) === body)

@@ -3,7 +3,6 @@
 // to the model's error there and weighted back (local case-control sampling, Fithian and Hastie 2014).
 
 import type { Column } from "../pseudo-likelihood/column.js";
-import { predictedLiterals } from "./clause.js";
 import { type Factor, maskOf, Product } from "./factor.js";
 import type { Frame } from "./frame.js";
 import type { Body } from "./language.js";
@@ -141,7 +140,7 @@ export class Screen {
       body.length === 1 &&
       body.parts[0].literals[0].negated &&
       body.parts[0].literals[0].predicate !== EQUALS &&
-      predictedLiterals(body) === 0;
+      body.predicted === 0;
     const least = LEAST_SHARE * body.cost;
     this.accumulate(0, heads, counted);
     for (const head of circular) {
@@ -259,5 +258,5 @@ function factorsOf({ parts }: Body): Factor[] {
 
 /** A quantifier over several predicted atoms is dear to count and to infer with, so it must be clearly the better form. */
 function handicap(body: Body, exists: boolean): number {
-  return exists && predictedLiterals(body) > 1 ? 0.8 : 1;
+  return exists && body.predicted > 1 ? 0.8 : 1;
 }

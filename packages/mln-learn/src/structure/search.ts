@@ -7,23 +7,15 @@
 import type { RunOptions } from "@markov-logic/graph";
 import { printFormula } from "@markov-logic/logic-core";
 import type { Column } from "../pseudo-likelihood/column.js";
-import {
-  type Clause,
-  clauseKey,
-  formsOf,
-  formulaOf,
-  isBasic,
-  isRangeRestricted,
-  predictedLiterals,
-  targetOf,
-  written,
-} from "./clause.js";
+import { type Clause, clauseKey, formsOf, formulaOf, isBasic, isRangeRestricted, targetOf, written } from "./clause.js";
 import type { Space } from "./counting-job.js";
 import type { Body, Language } from "./language.js";
+import { exchange, offer } from "./moves.js";
 import type { Pool } from "./pool.js";
 import type { Prices } from "./prices.js";
 import { asHorn, mergedForms, shorterForms } from "./rewrite.js";
 import type { Hit } from "./screen.js";
+import { sharperForms } from "./sharpen.js";
 import type { Feature, Theory } from "./theory.js";
 
 /** The hits looked at again for one target, each time that it gets a rule. */
@@ -60,6 +52,7 @@ export class Search {
     this.theory = parts.theory;
     this.pool = parts.pool;
     this.languages = [...parts.pool.screens.keys()];
+    this.pool.onJudged = () => this.report();
   }
 
   get stopped(): boolean {
@@ -138,7 +131,7 @@ export class Search {
     await this.pool.countParts(clauses.flatMap(({ body }) => body.language.generalisations(body)));
     const present = new Set(this.theory.learned.map(({ clause }) => clauseKey(clause as Clause)));
     const fresh = [...mergedForms(open), ...clauses.flatMap((clause) => shorterForms(clause, this.parts.quantifiers))]
-      .filter(({ body }) => prices.pinned.size === 0 || predictedLiterals(body) > 0)
+      .filter(({ body }) => prices.pinned.size === 0 || body.predicted > 0)
       .map((clause) => asHorn(clause, this.languages))
       .filter((clause) => present.size < present.add(clauseKey(clause)).size);
     if (fresh.length === 0) return 0;
@@ -154,11 +147,29 @@ export class Search {
     );
   }
 
+  /** Tries the best rules' sharper forms in their place. Returns how many were taken. */
+  async sharpen(): Promise<number> {
+    const { theory } = this;
+    const { prices } = this.parts;
+    const open = theory.learned.filter((feature) => !prices.pinned.has(feature));
+    const forms = sharperForms(open, this.pool, theory.predictions);
+    const columns = await this.columns([...forms.values()]);
+    let taken = 0;
+    for (const [old, clause] of forms) {
+      const column = columns.get(clause);
+      if (column === undefined || !theory.features.includes(old)) continue;
+      if (exchange(theory, prices, old, { ...old, column, clause, precision: this.precisionOf(clause, column) }))
+        taken++;
+    }
+    if (taken > 0) this.refit();
+    return taken;
+  }
+
   /** Fits the theory with some more features, prunes it, and reports. Returns how many of those features stay. */
   refit(added: readonly Feature[] = [], thorough = false): number {
     const { theory, pool } = this;
-    const { prices, maxRules, onProgress, space } = this.parts;
-    if (added.length > 0) this.fitWith(added);
+    const { prices, maxRules } = this.parts;
+    if (added.length > 0) offer(theory, prices, added);
     else theory.fit((feature) => prices.stay(feature), thorough);
     const ranked = theory.learned.toSorted((a, b) => b.gain - a.gain);
     if (ranked.length > maxRules) {
@@ -170,36 +181,19 @@ export class Search {
     }
     prices.update();
     pool.update(theory.predictions);
-    const kept = added.filter((feature) => theory.features.includes(feature));
-    const best = ranked
-      .slice(0, 1)
-      .map(
-        (feature) =>
-          `; best: ${printFormula(formulaOf(written(feature.clause as Clause, feature.weight).clause, space.rows.world.symbols))}`,
-      );
-    const detail = `${theory.learned.length} rules from ${pool.candidates} candidates${best}`;
-    onProgress?.({ phase: "searching for rules", detail, value: theory.loss });
-    return kept.length;
+    this.report();
+    return added.filter((feature) => theory.features.includes(feature)).length;
   }
 
-  /**
-   * Pruning one rule at a time can lose a good rule to several that imitate it together. If the theory ends up worse than
-   * it was, the newcomers are made to earn their places beside the rules already there.
-   */
-  private fitWith(added: readonly Feature[]): void {
-    const { theory } = this;
-    const { prices } = this.parts;
-    const price = (feature: Feature): number => prices.stay(feature);
-    const total = (): number => theory.learned.reduce((sum, feature) => sum + Math.max(price(feature), 0), theory.loss);
-    const [before, incumbents] = [total(), theory.snapshot()];
-    const offered = new Map([...incumbents, ...added.map((feature) => [feature, feature.weight] as const)]);
-    theory.restore(offered);
-    theory.fit(price);
-    if (total() <= before + 0.1) return;
-    theory.restore(offered);
-    theory.fit((feature) => (incumbents.has(feature) ? -Infinity : price(feature)));
-    if (total() > before) theory.restore(incumbents);
-    theory.fit(price);
+  /** Tells the caller how many rules there are, and the best of them. */
+  private report(): void {
+    const { theory, pool, onProgress } = this.parts;
+    if (!onProgress) return;
+    const [best] = theory.learned.sort((a, b) => b.gain - a.gain);
+    const shown = best && written(best.clause as Clause, best.weight).clause;
+    const lead = shown ? `; best: ${printFormula(formulaOf(shown, theory.rows.world.symbols))}` : "";
+    const detail = `${theory.learned.length} rules from ${pool.candidates} candidates${lead}`;
+    onProgress({ phase: "searching for rules", detail, value: theory.loss });
   }
 
   /** Greedily, since one rule often explains what the next would: each pick updates the residuals of its target. */
@@ -241,11 +235,9 @@ export class Search {
   /** The prior is on a rule's effect, not its weight: otherwise an idle literal would pay its way by multiplying the count. */
   private precisionOf(clause: Clause, whole: Column): number {
     const { values } =
-      predictedLiterals(clause.body) > 0
-        ? this.pool.screen(clause.body).column(clause, this.theory.predictions)
-        : whole;
+      clause.body.predicted > 0 ? this.pool.screen(clause.body).column(clause, this.theory.predictions) : whole;
     const mean = values.reduce((sum, count) => sum + count, 0) / values.length || 1;
-    return this.parts.precision * (isBasic(clause) && predictedLiterals(clause.body) > 0 ? 1 : mean * mean);
+    return this.parts.precision * (isBasic(clause) && clause.body.predicted > 0 ? 1 : mean * mean);
   }
 
   private isNew(clause: Clause): boolean {
@@ -258,10 +250,9 @@ export class Search {
     await pool.countParts(offered.map(({ body }) => body));
     const clauses = offered.filter(
       (clause) =>
-        clause.body.parts.every((part) => part.factor) &&
-        (predictedLiterals(clause.body) === 0 || isRangeRestricted(clause)),
+        clause.body.parts.every((part) => part.factor) && (clause.body.predicted === 0 || isRangeRestricted(clause)),
     );
-    const joint = clauses.filter(({ body }) => predictedLiterals(body) > 0);
+    const joint = clauses.filter(({ body }) => body.predicted > 0);
     const { symbols } = theory.rows.world;
     const counted = await pool.count(joint.map((clause) => ({ rule: { formula: formulaOf(clause, symbols) } })));
     const columns = new Map<Clause, Column>();

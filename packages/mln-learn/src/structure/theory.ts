@@ -21,6 +21,8 @@ export interface Feature {
   readonly clause?: Clause;
   /** Present on a weight of the given model. */
   readonly parameter?: number;
+  /** Whether that weight is a whole rule, which pruning may remove. */
+  readonly removable?: boolean;
 }
 
 /** The gain below which a feature is dropped, or -Infinity to keep it. */
