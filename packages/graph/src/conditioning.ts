@@ -62,7 +62,8 @@ function held(graph: FactorGraph, clamp?: Int32Array): Known {
     const value = valueCount(graph, v) === 1 ? 0 : (clamp?.[v] ?? -1);
     remaining[v] = value < 0 ? valueCount(graph, v) : 1;
     if (value < 0) continue;
-    for (let slot = slotStart[v]; slot < slotStart[v + 1]; slot++) slotTruth[slot] = slot === slotStart[v] + value ? 1 : -1;
+    for (let slot = slotStart[v]; slot < slotStart[v + 1]; slot++)
+      slotTruth[slot] = slot === slotStart[v] + value ? 1 : -1;
   }
   return { slotTruth, remaining };
 }

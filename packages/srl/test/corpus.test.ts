@@ -49,10 +49,7 @@ describe("layouts", () => {
 
         1 | Ồ | ồ | INTJ | I | _ | 0 | root | _ | _`),
     ],
-    [
-      "Y after the ten columns",
-      conllu.replace("catch.01", "Y\tcatch.01").replace(/\t(ARG\d)/g, "\t_\t$1"),
-    ],
+    ["Y after the ten columns", conllu.replace("catch.01", "Y\tcatch.01").replace(/\t(ARG\d)/g, "\t_\t$1")],
     [
       "CoNLL-2009 with predicted columns only",
       rows(`
@@ -131,20 +128,26 @@ describe("faults", () => {
   test("a damaged file is read or refused, and never crashes the reader", () => {
     const edit = fc.tuple(fc.nat(), fc.nat(6), fc.constantFrom("", "\t", "\n", "0", "9", "|", ":", "#", "Y", ">", '"'));
     fc.assert(
-      fc.property(sentences, fc.constantFrom(...corpusFormats), fc.array(edit, { maxLength: 4 }), (corpus, format, edits) => {
-        const text = edits.reduce(
-          (old, [at, cut, insert]) => old.slice(0, at % (old.length + 1)) + insert + old.slice((at % (old.length + 1)) + cut),
-          formatCorpus(corpus, format),
-        );
-        try {
-          for (const { tokens, predicates = [] } of read(text)) {
-            const numbers = predicates.flatMap((p) => [p.token, ...p.arguments.map(({ head }) => head)]);
-            expect(numbers.every((token) => tokens[token - 1])).toBe(true);
+      fc.property(
+        sentences,
+        fc.constantFrom(...corpusFormats),
+        fc.array(edit, { maxLength: 4 }),
+        (corpus, format, edits) => {
+          const text = edits.reduce(
+            (old, [at, cut, insert]) =>
+              old.slice(0, at % (old.length + 1)) + insert + old.slice((at % (old.length + 1)) + cut),
+            formatCorpus(corpus, format),
+          );
+          try {
+            for (const { tokens, predicates = [] } of read(text)) {
+              const numbers = predicates.flatMap((p) => [p.token, ...p.arguments.map(({ head }) => head)]);
+              expect(numbers.every((token) => tokens[token - 1])).toBe(true);
+            }
+          } catch (error) {
+            if (!(error instanceof InputError)) throw error;
           }
-        } catch (error) {
-          if (!(error instanceof InputError)) throw error;
-        }
-      }),
+        },
+      ),
       { numRuns: 400 },
     );
   });
@@ -199,9 +202,12 @@ describe("writing", () => {
   test("a stream in pieces of any size gives what the whole text gives", async () => {
     await fc.assert(
       fc.asyncProperty(sentences, fc.integer({ min: 1, max: 50 }), async (corpus, size) => {
-        const [text, roles] = ["conllu", "standoff"].map((format) => formatCorpus(corpus, format).replaceAll("\n", "\r\n"));
+        const [text, roles] = ["conllu", "standoff"].map((format) =>
+          formatCorpus(corpus, format).replaceAll("\n", "\r\n"),
+        );
         const streamed = [];
-        for await (const s of readCorpus(inPieces(text, size), { roles: { text: inPieces(roles, size) } })) streamed.push(s);
+        for await (const s of readCorpus(inPieces(text, size), { roles: { text: inPieces(roles, size) } }))
+          streamed.push(s);
         expect(streamed).toEqual(read(text, { roles: { text: roles } }));
       }),
       { numRuns: 30 },

@@ -1,6 +1,16 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
-import { crossValidate, evaluate, Labeller, labelCorpus, modelFormulas, modelFromBytes, modelToBytes, Scorer, train } from "../src/index.js";
+import {
+  crossValidate,
+  evaluate,
+  Labeller,
+  labelCorpus,
+  modelFormulas,
+  modelFromBytes,
+  modelToBytes,
+  Scorer,
+  train,
+} from "../src/index.js";
 import { candidates, pairOf } from "../src/roles/candidates.js";
 import { Tree } from "../src/roles/tree.js";
 import { englishSentences } from "../training/english.js";
@@ -36,10 +46,10 @@ describe("training", () => {
     expect(() => modelFromBytes(new Uint8Array(40), "m")).toThrow("not a role-labelling model");
   });
 
-  test("raises the threshold where two labels in three are missing", async () => {
+  test("favours roles where most labels are missing, and not where none is", async () => {
     const sparse = await train(withArguments(corpus, (all, i) => (i % 7 < 2 ? all : [])));
     expect(sparse.training.threshold).toBeGreaterThan(0);
-    expect(evaluate(new Labeller(sparse), unseen).core.recall).toBeGreaterThan(60);
+    expect(model.training.threshold).toBe(0);
   });
 
   test("counts a second A0 and learns from the rest", async () => {

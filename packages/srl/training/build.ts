@@ -33,7 +33,9 @@ for (const language of (["vi", "en"] as const).filter((name) => named.length ===
     );
     continue;
   }
-  const packed = gzipSync(modelToBytes(shrink(await train([...corpus, ...extra], { ...options, onProgress }))), { level: 9 });
+  const packed = gzipSync(modelToBytes(shrink(await train([...corpus, ...extra], { ...options, onProgress }))), {
+    level: 9,
+  });
   const notice = "// Made by `npm run models`. README.md gives the credit and licence of its training data.";
   writeFileSync(`packages/srl/models/${language}.js`, `${notice}\nexport default "${packed.toString("base64")}";\n`);
   console.log(`${language}: ${(packed.length / 1e6).toFixed(2)} MB gzipped`);

@@ -6,7 +6,9 @@ import type { SrlModel } from "../src/index.js";
 
 function largest(bytes: Uint8Array, count: number): Uint8Array {
   const { model } = decodeModel(bytes);
-  const sizes = Float64Array.from(model.rules.flatMap(({ table }) => Array.from(table?.weights ?? [], Math.abs))).sort();
+  const sizes = Float64Array.from(
+    model.rules.flatMap(({ table }) => Array.from(table?.weights ?? [], Math.abs)),
+  ).sort();
   return sizes.length <= count ? bytes : pack(model, sizes[sizes.length - count]);
 }
 

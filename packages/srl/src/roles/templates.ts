@@ -63,6 +63,18 @@ PosAfter(a, +x) ^ Pos(a, +t) ^ Side(p, a, +s) => Role(p, a, +r)
 WordAfter(p, +x) ^ Pos(a, +t) ^ Side(p, a, +s) => Role(p, a, +r)
 `;
 
+/** Added to those from about 1,500 predicates. */
+export const contextTemplates = `
+// The predicate's place in its sentence
+Rel(p, +d) ^ Link(p, a, +k) => Role(p, a, +r)
+Rel(p, +d) ^ Side(p, a, +s) ^ Shape(p, a, +g) => Role(p, a, +r)
+WordBefore(p, +x) ^ Side(p, a, +s) ^ Pos(a, +t) => Role(p, a, +r)
+Lemma(p, +l) ^ Path(p, a, +h) => Role(p, a, +r)
+Link(p, a, +k) ^ Tag(a, +t) => Role(p, a, +r)
+Path(p, a, +h) ^ Distance(p, a, +n) => Role(p, a, +r)
+Link(p, a, +k) ^ Frame(p, +c) ^ Side(p, a, +s) => Role(p, a, +r)
+`;
+
 /** For a corpus large enough to support long conjunctions. */
 export const detailedTemplates = `
 // Modifiers

@@ -9,7 +9,7 @@ import { PruningCounter } from "./candidates.js";
 import { roleFrame } from "./formulas.js";
 import { learnFormulas } from "./learn-formulas.js";
 import { RoleLabeller } from "./role-labeller.js";
-import { commonTemplates, detailedTemplates, robustTemplates } from "./templates.js";
+import { commonTemplates, contextTemplates, detailedTemplates, robustTemplates } from "./templates.js";
 import { shifted, ThresholdSearch } from "./threshold.js";
 import { type Losses, labelledWorld, predicateTokens, type Task, treeOf } from "./world.js";
 
@@ -50,9 +50,9 @@ export async function trainRoles(versions: readonly Sentence[][], options: RoleO
     joint,
     unique: joint ? uniqueIn(all) : [],
   };
-  const large = versions.reduce((sum, [{ predicates = [] }]) => sum + predicates.length, 0) > largeCorpus;
-  const written = commonTemplates + (large ? detailedTemplates : robustTemplates);
-  const formulas = await formulasOf(all, task, written, options);
+  const size = versions.reduce((sum, [{ predicates = [] }]) => sum + predicates.length, 0);
+  const large = size > largeCorpus;
+  const formulas = await formulasOf(all, task, writtenFor(size), options);
   const settings: Omit<Fitting, "phase"> = { seed, signal, onProgress, ...fitting(large) };
   const learnFrom = (sentences: readonly Sentence[], phase: string, losses?: Losses): Promise<Model> => {
     const worlds = sentences.map((sentence) => labelledWorld(sentence, task, losses));
@@ -82,6 +82,12 @@ export async function trainRoles(versions: readonly Sentence[][], options: RoleO
   }
   const threshold = search.best();
   return { model: shifted(model, threshold), task, threshold, ...losses };
+}
+
+/** The written formulas that a corpus with this many predicates can support. */
+function writtenFor(predicates: number): string {
+  if (predicates > largeCorpus) return commonTemplates + detailedTemplates;
+  return commonTemplates + robustTemplates + (predicates > 1500 ? contextTemplates : "");
 }
 
 function fitting(large: boolean): Omit<Fitting, "phase"> {
