@@ -28,7 +28,7 @@ const site: UserConfig = {
     target: "es2023",
     assetsInlineLimit: 0,
     reportCompressedSize: false,
-    license: { fileName: "licenses.txt" },
+    license: { fileName: "credits.txt" },
   },
   plugins: [
     {
@@ -41,7 +41,7 @@ const site: UserConfig = {
     {
       name: "further-licences",
       apply: "build",
-      writeBundle: () => appendFileSync("dist/site/licenses.txt", furtherLicences()),
+      writeBundle: () => appendFileSync("dist/site/credits.txt", furtherLicences()),
     },
   ],
 };
@@ -50,7 +50,7 @@ const server: UserConfig = {
   publicDir: false,
   logLevel: "error",
   ssr: { noExternal: true },
-  build: { outDir: "dist/server", target: "node20", license: { fileName: "licenses.txt" } },
+  build: { outDir: "dist/server", target: "node20", license: { fileName: "credits.txt" } },
 };
 
 export default defineConfig(({ isSsrBuild }) => (isSsrBuild ? server : site));

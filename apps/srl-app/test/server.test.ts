@@ -61,5 +61,5 @@ test("a port that is no port is bad usage", () => {
 
 test("the built package holds the licences of its fonts and models", () => {
   const site = new URL("../dist/site/", import.meta.url);
-  expect(readFileSync(new URL("licenses.txt", site), "utf8")).toMatch(/SIL Open Font License[\s\S]*CC BY-SA/);
+  expect(readFileSync(new URL("credits.txt", site), "utf8")).toMatch(/SIL Open Font License[\s\S]*CC BY-SA/);
 });

@@ -59,7 +59,7 @@ export function App(): VNode {
         <View />
       </main>
       <footer>
-        {text.privacy} <a href="./licenses.txt">{text.licences}</a>
+        {text.privacy} <a href="./credits.txt">{text.licences}</a>
       </footer>
     </>
   );
