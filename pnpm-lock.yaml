@@ -19,7 +19,7 @@ importers:
         version: 5.11.1
     devDependencies:
       '@arethetypeswrong/cli':
-        specifier: ~0.18.5
+        specifier: 0.18.5
         version: 0.18.5
       '@biomejs/biome':
         specifier: 2.6.12
