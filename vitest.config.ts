@@ -5,6 +5,8 @@ export default defineConfig({
   ssr: { resolve: { conditions: ["@markov-logic/source"] } },
   test: {
     include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts"],
+    // The default leaves one core idle, which is half of a small machine.
+    maxWorkers: "100%",
     setupFiles: ["test/seed.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
