@@ -15,6 +15,7 @@ import {
   parseFormula,
   parseModel,
   parseQueries,
+  valuelessFunctions,
 } from "@markov-logic/logic-core";
 import { includeFromDisk, readDatabase, readDatabases, readModel, readText } from "@markov-logic/logic-core/node";
 import { decodeModel, isCompactModel } from "@markov-logic/mln";
@@ -119,8 +120,8 @@ export function loadEvidence(session: Session, paths: readonly string[], model: 
   return readDatabase(paths, model, { include, ...noting(session) });
 }
 
-/** Reads everything that `defineProblemFlags` declares. */
-export function loadProblem(session: Session, flags: ProblemFlags): LoadedProblem {
+/** Reads everything that `defineProblemFlags` declares. A caller that lints has no need of a note about functions. */
+export function loadProblem(session: Session, flags: ProblemFlags, { lints = false } = {}): LoadedProblem {
   const { open, closed, listedOnly } = flags;
   const model = loadModel(session, flags);
   const query = [
@@ -128,6 +129,7 @@ export function loadProblem(session: Session, flags: ProblemFlags): LoadedProble
     ...(flags.queryFile ?? []).flatMap((file) => parseQueries(readText(file), model, { file })),
   ];
   const evidence = loadEvidence(session, flags.evidence ?? [], model);
+  if (!lints) for (const note of valuelessFunctions({ model, evidence })) noting(session).onNote(note);
   const given = (flags.given ?? []).map((text) => parseFormula(text, model, { file: "--given" }));
   return { model, evidence, query, given, open, closed, listedOnly, memory: usableMemory() };
 }

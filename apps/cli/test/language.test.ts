@@ -44,3 +44,18 @@ test("mln check warns, names the costliest formula, and succeeds", () => {
   expect(stdout).toContain("m.mln:4:1: warning: `X` is a constant");
   expect(status).toBe(0);
 });
+
+test("mln check sizes every formula when there is no query", () => {
+  const { stdout } = folderWith({ "m.mln": "t = {1, ..., 30}\nR(t, t)\n1 R(x, y) => R(y, x)" }).mln("check -i m.mln");
+  expect(stdout).toMatch(/900 {2}R\(x, y\)/);
+});
+
+test("arithmetic on decimals has groundings, and a function with no value is pointed out", () => {
+  const { mln } = folderWith({
+    "m.mln": "Size(t, n)\nP(t)\nt f(t)\n1 Size(x, k) ^ Size(y, j) ^ k + 1 = j => P(x)\n!P(f(x)).",
+    "e.db": "Size(A, 1.50)\nSize(B, 2.5)",
+  });
+  const result = mln("infer -i m.mln -e e.db -q P");
+  expect(sorted(result)).toEqual(["P(A) 0.731059", "P(B) 0.500000"]);
+  expect(result.stderr).toContain("gives `f` a value");
+});

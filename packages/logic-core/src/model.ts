@@ -42,6 +42,8 @@ export interface Rule {
   readonly formula: Formula;
   /** Absent on a hard rule, on one still to be learned, and where `table` holds the weights. */
   readonly weight?: number;
+  /** A pracmln weight expression that depends on `domSize`. Its value in each world multiplies `weight`. */
+  readonly factor?: string;
   readonly hard?: boolean;
   /** Written `w. F`: learning leaves the weight alone. */
   readonly fixed?: boolean;

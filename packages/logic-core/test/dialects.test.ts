@@ -62,11 +62,12 @@ test.each([
 
 describe("Tuffy", () => {
   test("statements may share or span lines, and only `*` closes a predicate", () => {
-    const model = parseModel("*P(t) Q(t)\n1.\n P(x),\n Q(x) => P(A) 2 Q(x)", { dialect: "tuffy" });
+    const model = parseModel("*P(t) Q(t)\n1.\n P(x),\n Q(x) => P(A) 2 Q(x)\n.5 Q(A)", { dialect: "tuffy" });
     expect([...model.predicates.values()].map(({ closed }) => closed)).toEqual([true, false]);
     expect(model.rules.map(({ weight, fixed }) => [weight, fixed])).toEqual([
       [1, undefined],
       [2, undefined],
+      [0.5, undefined],
     ]);
   });
 
@@ -83,11 +84,32 @@ describe("Tuffy", () => {
   });
 
   test.each([
-    ["*S(t)\nS(x) :- P(x), Q(x).", /^6:1 a Datalog rule over `P`/],
+    ["*S(t)\nS(x) :- P(x), Q(x).", /^6:1 a Datalog or scoping rule over `P`/],
     ["*S(t, t)\nS(x, z) :- S(x, y), S(y, z).", /^6:1 .*before it is fully derived/],
-    ["P(x) := Q(x).", /^5:6 Tuffy's scoping rules/],
+    ["P(x) := Q(x).", /^5:1 a Datalog or scoping rule over `Q`/],
+    ["[priorProb = 0.2] P(A)", /^5:1 Tuffy's `priorProb`/],
   ])("%j is refused by name", (text, message) => {
     expect(faultsOf(() => read(text))).toEqual([expect.stringMatching(message)]);
+  });
+
+  test("scopes list the atoms that may be true, and force none", () => {
+    const model = parseModel("*Near(t, t)\n*Rich(t)\nMatch(t, t)\nMatch(x, y) := Near(x, y).\nMatch(x, x) := Rich(x).");
+    expect(model.rules.map(({ formula, hard }) => hard && printFormula(formula))).toEqual([
+      "Match(x1, x2) => Near(x1, x2) v x2 = x1 ^ Rich(x1)",
+    ]);
+  });
+
+  test.each([
+    "2.5 * 2 = 5 AND 1.2 + 0.5 < 2",
+    "7 / 2 = 3.5 AND 1 + 4 % 3 = 2",
+    "abs(1 - 3) = 2 AND round(-2.5) = -3 AND max(1, 2.5) = 2.5 AND log(2, 4) = 2",
+    'len("a b") = 3 AND lower("Ann") = "ann" AND concat("a", "b") = "ab" AND trim(" a b") = "a b"',
+    'startsWith("abc", "ab") AND NOT endsWith("abc", "ab")',
+  ])("the filter [%s] holds, also once converted", (filter) => {
+    const model = read(`1 [${filter}]`, "tuffy");
+    for (const each of [model, parseModel(printModel(inOwnMeaning(model)))]) {
+      expect(countTrue(each.rules[0].formula, each, worldOf(0))).toBe(1);
+    }
   });
 
   test("a weight column scales its rule by the number in the evidence", () => {
@@ -105,6 +127,23 @@ describe("pracmln", () => {
     ["$a = 3 * 2 // six\n$a/sqrt(4)", 3],
   ])("the weight %j is %f", (text, weight) => {
     expect(read(`${text} P(x)`).rules[0].weight).toBeCloseTo(weight, 12);
+  });
+
+  test("`domSize` is the size of a type in each world, and survives printing", () => {
+    const model = read("$n = -3\n#fixweight\n$n/domSize(t) P(x)\nlog(domSize(t)) Q(x)");
+    expect(partsOf(model).map(({ share }) => share)).toEqual([-1.5, Math.log(2)]);
+    expect(() => ruleParts(model, () => [])).toThrow("not a finite number");
+    const learned = { ...model, rules: model.rules.map((rule) => ({ ...rule, weight: rule.fixed ? 1 : -2e-7 })) };
+    const again = parseModel(printModel(inOwnMeaning(learned)));
+    expect(partsOf(again).map(({ rule, share }) => [rule.fixed, share])).toEqual([
+      [true, -1.5],
+      [undefined, -2e-7 * Math.log(2)],
+    ]);
+    expect(faultsOf(() => read("1/domSize(u) P(x)"))).toEqual([expect.stringContaining("unknown type `u`")]);
+  });
+
+  test("`=/=` alone does not turn variables into constants", () => {
+    expect(read("1 R(x, y) ^ x =/= y").rules[0].formula).toEqual(parseFormula("R(x, y) ^ x != y"));
   });
 
   test("an infinite weight is a hard rule", () => {

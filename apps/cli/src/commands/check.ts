@@ -31,9 +31,14 @@ function sizeOf(model: Model, size: { rule: number; groundings: number; literals
 }
 
 export async function run(session: Session, flags: ProblemFlags): Promise<undefined> {
-  const problem = loadProblem(session, flags);
+  const problem = loadProblem(session, flags, { lints: true });
   const { model, evidence, query } = problem;
-  const { atoms, openPredicates, bytes, limit, rules } = estimateSize({ ...problem, ...session.run });
+  const asked = estimateSize({ ...problem, ...session.run });
+  // With no query nothing would be ground, so the sizes are those for asking about every open predicate.
+  const whole = query.length === 0 && asked.openPredicates.length > 0;
+  const { atoms, openPredicates, bytes, limit, rules } = whole
+    ? estimateSize({ ...problem, ...session.run, query: asked.openPredicates })
+    : asked;
   // With no query, which predicates will be open is only a guess.
   const open = query.length > 0 || flags.open ? openPredicates : undefined;
   const warnings = lintModel(model, { evidence: flags.evidence && evidence, open });

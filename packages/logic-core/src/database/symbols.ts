@@ -1,10 +1,11 @@
 // Constants as integers. A name gets the next id; a plainly written integer is its own id, shifted, so that
 // arithmetic and ranges never touch the table. Ids are non-negative but not dense.
 
+import { numberOf } from "../logic/built-ins.js";
+
 const FIRST_INTEGER = 2 ** 29;
 const INTEGER_LIMIT = 2 ** 28;
 const ZERO = FIRST_INTEGER + INTEGER_LIMIT;
-const ODD_INTEGER = /^(?:\+\d+|-0\d*|0\d+)$/;
 const PLAIN_INTEGER = /^(?:0|-?[1-9]\d{0,8})$/;
 
 /** The id of `name` if it spells a small integer, else -1. */
@@ -12,6 +13,10 @@ function integerId(name: string): number {
   if (name.charCodeAt(0) > 57 || !PLAIN_INTEGER.test(name)) return -1;
   const value = Number(name);
   return Math.abs(value) < INTEGER_LIMIT ? ZERO + value : -1;
+}
+
+function isOddNumber(name: string): boolean {
+  return !/^-?[1-9]\d*$/.test(name) && !Number.isNaN(numberOf(name));
 }
 
 /** A small index for a name's id or for that of a natural number below a million, to address an array with. Else -1. */
@@ -22,7 +27,7 @@ export function denseIndex(id: number): number {
 
 /** A table of constants, which any number of databases may share. It only grows. */
 export class Symbols {
-  /** Whether each integer has one spelling here, which `007` or `+7` would end. */
+  /** Whether every number here is an integer with one spelling, which `007`, `+7` or `0.5` would end. */
   plainIntegers = true;
   private readonly ids = new Map<string, number>();
   private readonly list: string[] = [];
@@ -43,7 +48,7 @@ export class Symbols {
     if (id < 0) {
       id = this.list.push(name) - 1;
       this.ids.set(name, id);
-      if (name.charCodeAt(0) <= 57 && ODD_INTEGER.test(name)) this.plainIntegers = false;
+      if (name.charCodeAt(0) <= 57 && isOddNumber(name)) this.plainIntegers = false;
     }
     return id;
   }

@@ -1,5 +1,6 @@
 // Tuffy's `head :- body.`, which derives evidence. Over a body that the evidence decides, that is the hard rule
-// `body => head`; a head declared closed is also completed, so that it holds nowhere else.
+// `body => head`; a head declared closed is also completed, so that it holds nowhere else. A scope, `head := body.`,
+// lists the atoms that may be true, which is the completion alone.
 
 import { atomsOf } from "../logic/traverse.js";
 import type { PredicateDeclaration, Rule } from "../model.js";
@@ -14,10 +15,10 @@ export function datalogProblem(
   later: readonly Rule[],
   predicates: ReadonlyMap<string, PredicateDeclaration>,
 ): string | undefined {
-  if (!rule.hard) return "a Datalog rule ends in a period and has no weight";
+  if (!rule.hard) return "a Datalog or scoping rule ends in a period and has no weight";
   const body = atomsOf(rule.formula).slice(0, -1);
   const open = body.find(({ predicate }) => !predicates.get(predicate)?.closed);
-  if (open) return `a Datalog rule over \`${open.predicate}\`, which has no \`*\`, is not supported`;
+  if (open) return `a Datalog or scoping rule over \`${open.predicate}\`, which has no \`*\`, is not supported`;
   const derived = new Set(later.map(headOf));
   const early = body.find(({ predicate }) => derived.has(predicate));
   return early && `a Datalog rule that uses \`${early.predicate}\` before it is fully derived is not supported`;
@@ -29,4 +30,9 @@ export function openDatalogHeads(rules: readonly Rule[], predicates: Map<string,
   for (const name of closed.map(headOf))
     predicates.set(name, { ...(predicates.get(name) as PredicateDeclaration), closed: false });
   return closed;
+}
+
+/** The scopes that have an effect: those of a closed predicate only list atoms that are false already. */
+export function openScopes(scopes: readonly Rule[], predicates: ReadonlyMap<string, PredicateDeclaration>): Rule[] {
+  return scopes.filter((scope) => !predicates.get(headOf(scope))?.closed);
 }

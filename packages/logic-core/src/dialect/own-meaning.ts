@@ -39,13 +39,16 @@ export function inOwnMeaning(model: Model, { onNote }: Pick<ReadOptions, "onNote
   const rules: Rule[] = [];
   for (const source of model.rules) {
     let expanded = false;
-    const parts = ruleParts({ ...model, rules: [source] }, () => {
-      expanded = true;
-      return [];
-    });
-    const restated = expanded
-      ? ["this formula's clauses depend on the evidence"]
-      : parts.map((part) => standAlone(part, model));
+    const parts = source.factor
+      ? []
+      : ruleParts({ ...model, rules: [source] }, () => {
+          expanded = true;
+          return [];
+        });
+    const restated =
+      expanded || source.factor
+        ? [`this formula's ${expanded ? "clauses depend" : "weight depends"} on the evidence`]
+        : parts.map((part) => standAlone(part, model));
     for (const rule of restated) {
       if (typeof rule === "string") {
         onNote?.({ message: `kept \`#dialect ${model.dialect}\`, because ${rule}`, location: source.location });

@@ -10,6 +10,8 @@ import { variableTypes } from "../logic/types.js";
 import { freeVariables, renameApart, substitute } from "../logic/variables.js";
 import type { Model, Rule } from "../model.js";
 import type { Formula, Term } from "../syntax.js";
+import { Fault } from "../text/source.js";
+import { evaluateWeight } from "../text/weight-expression.js";
 
 const MAX_COPIES = 100_000;
 
@@ -95,13 +97,25 @@ function split(rule: Rule, model: Model, constantsOf: ConstantsOf): Omit<RulePar
     });
 }
 
+/** The value of a weight that depends on the sizes of types. */
+function factorOf({ factor = "", location }: Rule, constantsOf: ConstantsOf): number {
+  try {
+    const value = evaluateWeight(factor, 0, new Map(), (type) => constantsOf(type).length);
+    if (Number.isFinite(value)) return value;
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+  }
+  throw new InputError(`the weight \`${factor}\` is not a finite number with these constants`, location);
+}
+
 /**
  * A model's rules in our own meaning, each tied to the rule that it comes from. Only Alchemy's and LoMRF's soft rules are
- * split, and `constantsOf` is called only for an existential over more than one clause.
+ * split, and `constantsOf` is called only for an existential over more than one clause, or for `domSize`.
  */
 export function ruleParts(model: Model, constantsOf: ConstantsOf): RulePart[] {
   const splits = model.dialect === "alchemy" || model.dialect === "lomrf";
   return model.rules.flatMap((rule, source) => {
+    if (rule.factor) return [{ rule, source, share: factorOf(rule, constantsOf) }];
     if (!splits || rule.hard || rule.scale || isClause(rule.formula)) return [{ rule, source, share: 1 }];
     try {
       return split(rule, model, constantsOf).map((part) => ({ ...part, source }));

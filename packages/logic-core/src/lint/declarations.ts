@@ -91,7 +91,7 @@ export function* doubtfulPredicates({ model, evidence }: Subject): Generator<Dia
 }
 
 /** Functions that no fact gives a value. A formula that applies one has no groundings, even if it is hard. */
-export function* valuelessFunctions({ model, evidence }: Subject): Generator<Diagnostic> {
+export function* valuelessFunctions({ model, evidence }: Pick<Subject, "model" | "evidence">): Generator<Diagnostic> {
   for (const { name, location } of model.functions.values()) {
     if (evidence === undefined || evidence.functions.get(name)?.size) continue;
     const message = `no fact such as \`B = ${name}(A)\` gives \`${name}\` a value, so a formula that uses it has no groundings`;

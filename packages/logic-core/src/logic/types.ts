@@ -103,9 +103,10 @@ class TypeInference implements Typing {
       if (expected !== undefined && expected !== declaration.returns) {
         this.fail(`\`${name}\` returns type \`${declaration.returns}\` where \`${expected}\` is needed`, name);
       }
+    } else if (predicates.has(name) && (arity === undefined || predicates.get(name)?.types.length === args.length)) {
+      this.fail(`\`${name}\` is a predicate, so it cannot stand for a constant`, name);
     } else if (arity === undefined) {
-      if (predicates.has(name)) this.fail(`\`${name}\` is a predicate, so it cannot stand for a constant`, name);
-      else this.fail(`undeclared function \`${name}\`${didYouMean(name, functions.keys())}`, name);
+      this.fail(`undeclared function \`${name}\`${didYouMean(name, functions.keys())}`, name);
     } else if (arity !== args.length) this.fail(`\`${name}\` takes ${counted(arity, "argument")}`, name);
     else {
       for (const arg of args) this.term(arg, undefined);

@@ -1,5 +1,7 @@
 // From a formula as read to one that is fit to ground: built-in names resolved, variables renamed apart, types checked.
 
+import { constant } from "../logic/build.js";
+import { builtInArity } from "../logic/built-ins.js";
 import { mapSubformulas, mapTerms } from "../logic/traverse.js";
 import { inferTypes, type TypeReport } from "../logic/types.js";
 import { boundVariables, freeVariables, renameApart } from "../logic/variables.js";
@@ -22,14 +24,20 @@ const FUNCTIONS = new Map([
   ["times", "*"],
   ["dividedBy", "/"],
   ["mod", "%"],
+  ["add", "+"],
+  ["subtract", "-"],
+  ["multiply", "*"],
+  ["len", "length"],
+  ["strlen", "length"],
 ]);
-const MAY_NEED_RESOLVING = /substr|contains|equals|Than|plus|minus|times|dividedBy|mod|true|false/i;
+const MAY_NEED_RESOLVING = /sub|contains|equals|Than|With|plus|minus|times|dividedBy|mod|add|multiply|len|true|false/i;
 
 function resolveTerm(term: Term, signature: Signature | undefined): Term {
   if (term.kind !== "application") return term;
-  const builtIn =
-    term.args.length === 2 && signature && !signature.functions.has(term.name) && FUNCTIONS.get(term.name);
-  return { ...term, name: builtIn || term.name, args: term.args.map((arg) => resolveTerm(arg, signature)) };
+  const free = signature && !signature.functions.has(term.name) && !signature.predicates.has(term.name);
+  const builtIn = free && FUNCTIONS.get(term.name);
+  const name = builtIn && builtInArity(builtIn) === term.args.length ? builtIn : term.name;
+  return { ...term, name, args: term.args.map((arg) => resolveTerm(arg, signature)) };
 }
 
 function resolve(formula: Formula, signature: Signature | undefined): Formula {
@@ -41,6 +49,14 @@ function resolve(formula: Formula, signature: Signature | undefined): Formula {
   const { predicate, args } = leaf;
   if (args.length === 0 && /^true$/i.test(predicate)) return { kind: "and", operands: [] };
   if (args.length === 0 && /^false$/i.test(predicate)) return { kind: "or", operands: [] };
+  if (signature && /^(?:starts|ends)With$/.test(predicate) && !signature.functions.has(predicate)) {
+    return {
+      kind: "comparison",
+      operator: "=",
+      left: { kind: "application", name: predicate, args },
+      right: constant("1"),
+    };
+  }
   const operator = args.length === 2 && (signature || predicate === "substr") && PREDICATES.get(predicate);
   if (!operator) return leaf;
   const [left, right] = predicate === "contains" ? [args[1], args[0]] : args;

@@ -88,7 +88,8 @@ export function readDeclaration(
     if (!scanner.at("(") || /^(?:exists?|forall)$/i.test(returns)) return undefined;
   }
   const parameters = readParameters(scanner);
-  if (!parameters || operatorAt(scanner, grammar, signature.predicates) || scanner.match(/:-(?!\d)/y)) return undefined;
+  if (!parameters || operatorAt(scanner, grammar, signature.predicates) || scanner.match(/:-(?!\d)|:=/y))
+    return undefined;
   if (!scanner.startsLine && !(grammar.freeForm && scanner.match(/[*\w]/y))) return undefined;
   const { types, marks, named } = parameters;
   const location = scanner.source.locate(start);

@@ -196,7 +196,7 @@ export class FactReader extends FactCursor {
     if (probability < 0 || probability > 1) throw new Fault("a probability lies between 0 and 1", start, end - start);
     if (this.sink.model.dialect === "pracmln" && probability > 0 && probability < 1) {
       throw new Fault(
-        "pracmln's soft evidence (fuzzy truth, or a fixed posterior) is not supported",
+        "pracmln's soft evidence (fuzzy truth, or a fixed posterior) is not supported; for a prior, give the atom a unit formula",
         start,
         end - start,
       );

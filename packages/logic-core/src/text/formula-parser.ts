@@ -160,7 +160,9 @@ export class FormulaParser {
       scanner.next();
       return { kind: "application", name: operator, args: [first, { kind: "constant", name: "1" }] };
     }
-    return { kind: "application", name: operator, args: [first, this.term(power + 1)] };
+    // Tuffy divides as reals do.
+    const name = operator === "/" && this.grammar.dialect === "tuffy" ? "divide" : operator;
+    return { kind: "application", name, args: [first, this.term(power + 1)] };
   }
 
   private skipOperator(): void {
@@ -233,7 +235,7 @@ export class FormulaParser {
     }
     const after = scanner.text[scanner.end];
     if (!isVariable && this.argumentLists > 0 && after !== "(") return { kind: "constant", name: this.constant() };
-    if (after === "|" && grammar.dialect === "pracmln" && scanner.match(/(?:\|\w+)+\(/y, scanner.end)) {
+    if (after === "|" && scanner.match(/(?:\|\w+)+\(/y, scanner.end)) {
       throw scanner.fault("pracmln's literal groups (`p|q(x)`) are not supported; write a formula for each predicate");
     }
     scanner.next();

@@ -69,6 +69,6 @@ export class Grammar {
     if (value === ",") this.notice("tuffy", "a comma for `^`", scanner);
     else if (["&&", "||", "AND", "OR", "<>"].includes(value)) this.notice("tuffy", `\`${value}\``, scanner);
     else if (value === "=<") this.notice("lomrf", "`=<`", scanner);
-    else if (value === "=/=") this.noticePrac("`=/=`", scanner);
+    else if (value === "=/=") this.notice("pracmln", "`=/=`", scanner);
   }
 }

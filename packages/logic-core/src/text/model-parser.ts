@@ -2,7 +2,7 @@
 // text is read, so one pass finds every fault and declarations may come in any order.
 
 import { completion } from "../dialect/completion.js";
-import { datalogProblem, openDatalogHeads } from "../dialect/datalog.js";
+import { datalogProblem, openDatalogHeads, openScopes } from "../dialect/datalog.js";
 import { withWeightColumn } from "../dialect/weight-column.js";
 import { type Location, OptionError } from "../errors.js";
 import type { TypeReport } from "../logic/types.js";
@@ -16,7 +16,7 @@ import { locateName } from "./locate-name.js";
 import { type Draft, type RuleContext, readRule } from "./rule-parser.js";
 import { Scanner } from "./scanner.js";
 import { Fault, Faults, Source } from "./source.js";
-import { evaluateWeight } from "./weight-expression.js";
+import { evaluateWeight, sizedTypes } from "./weight-expression.js";
 import { readTableLines, TableBuilder } from "./weight-table.js";
 
 /** How to read a model. */
@@ -78,9 +78,10 @@ class ModelReader {
     const { dialect, prac } = this.grammar;
     const { domains, predicates, functions } = this;
     const rules = this.pending.map((pending) => (this.faults.full ? pending.rule : this.checked(pending)));
-    const clauses = rules.filter((_, i) => this.pending[i].definite);
-    if (dialect === "tuffy") this.checkDatalog(clauses);
+    const [clauses, scopes] = [":-", ":="].map((neck) => rules.filter((_, i) => this.pending[i].neck === neck));
+    this.checkDatalog(rules, clauses);
     this.faults.throwIfAny(true);
+    const limits = completion(openScopes(scopes, predicates), this);
     const definite = dialect === "tuffy" ? openDatalogHeads(clauses, predicates) : clauses;
     for (const domain of domains.values()) domain.constants = [...new Set(domain.constants)];
     if (dialect === "tuffy" || dialect === "pracmln") {
@@ -94,16 +95,19 @@ class ModelReader {
       predicates,
       functions,
     };
-    return { ...model, rules: rules.concat(completion(definite, this)) };
+    return {
+      ...model,
+      rules: rules.filter((_, i) => this.pending[i].neck !== ":=").concat(completion(definite, this), limits),
+    };
   }
 
-  private checkDatalog(clauses: readonly Rule[]): void {
-    this.pending
-      .filter(({ definite }) => definite)
-      .forEach(({ start, end, context }, i) => {
-        const problem = datalogProblem(clauses[i], clauses.slice(i), this.predicates);
-        if (problem) this.faults.add(new Fault(problem, start, end - start), context.scanner.source);
-      });
+  private checkDatalog(rules: readonly Rule[], clauses: readonly Rule[]): void {
+    this.pending.forEach(({ neck, start, end, context }, i) => {
+      if (neck === undefined || (neck === ":-" && this.grammar.dialect !== "tuffy")) return;
+      const later = neck === ":-" ? clauses.slice(clauses.indexOf(rules[i])) : [];
+      const problem = datalogProblem(rules[i], later, this.predicates);
+      if (problem) this.faults.add(new Fault(problem, start, end - start), context.scanner.source);
+    });
   }
 
   private statement(context: RuleContext): void {
@@ -113,6 +117,8 @@ class ModelReader {
     if (scanner.at("#")) this.directive(readDirective(scanner), scanner.source.locate(start));
     else if (scanner.at("name") && scanner.match(/\s*=\s*\{/y, scanner.end)) this.domain(context);
     else if (scanner.match(/\[Label\]/y)) this.label(scanner);
+    else if (scanner.match(/\[\s*priorProb\b/y))
+      throw scanner.fault("Tuffy's `priorProb` is not supported; give the predicate a unit formula");
     else if (scanner.match(/\$\w+[ \t]*=/y)) this.assignment(scanner);
     else if (scanner.at("number") || scanner.match(/\d+[eE][-+]?\d+[\s.]/y)) this.rule(context);
     else if (scanner.match(/[PR]\([!(]*\w+\([^\n]*\)[ \t]*=[ \t]*[01]?\.\d/y) && !this.functions.has(scanner.value)) {
@@ -205,6 +211,10 @@ class ModelReader {
       const from = (leaf && formulas.starts.get(leaf)) ?? start;
       this.faults.add(locateName(message, name, scanner.source, from, end), scanner.source);
     };
+    for (const type of sizedTypes(rule.factor ?? "")) {
+      const known = this.domains.has(type) || [...this.predicates.values()].some(({ types }) => types.includes(type));
+      if (!known) report(`unknown type \`${type}\``, undefined, type);
+    }
     const formula = resolveBuiltIns(rule.formula, scanner.text.slice(start, end), this);
     const [checked, types] = checkRule({ ...rule, formula, ...(table && { table: table.build() }) }, this, report);
     if (this.grammar.dialect === undefined) checkHyphens(types, report);

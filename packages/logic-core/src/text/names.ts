@@ -45,8 +45,11 @@ export function textOf(name: string): string {
 /** The constant that a quoted token names. Only in Tuffy is `"Ann"` the same constant as `Ann`. */
 export function quotedConstant(token: string, tuffy: boolean): string {
   if (token.startsWith("`")) return unquote(token);
-  if (!tuffy) return token;
-  const text = unquote(token);
+  return tuffy ? bareOrQuoted(unquote(token)) : token;
+}
+
+/** Text as a fact spells it most plainly, where a name may begin in either case. */
+export function bareOrQuoted(text: string): string {
   return isName(text) || NUMBER.test(text) ? text : JSON.stringify(text);
 }
 

@@ -92,8 +92,9 @@ export function powerOf(operator: string, { dialect, prac }: Pick<Grammar, "dial
       return Power.sum;
     case "*":
     case "/":
-    case "%":
       return Power.product;
+    case "%":
+      return dialect === "tuffy" ? Power.sum : Power.product;
     default:
       return Power.comparison;
   }

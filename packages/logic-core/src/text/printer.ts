@@ -13,8 +13,9 @@ import { Source } from "./source.js";
 
 type Style = Pick<Model, "dialect" | "grammar"> & Partial<Pick<Model, "predicates">>;
 
-function weightText(weight: number, { fixed, location }: Rule): string {
+function weightText(weight: number, { factor, fixed, location }: Rule): string {
   if (!Number.isFinite(weight)) throw new InputError(`cannot write the weight ${weight}`, location);
+  if (factor) return `${fixed ? "#fixweight\n" : ""}${weight === 1 ? factor : `${weight}*(${factor})`}`;
   // Some dialects read `1.` as a plain number, but `1.0.` is fixed in all of them.
   return fixed ? `${weight}${/^-?\d+$/.test(String(weight)) ? ".0" : ""}.` : String(weight);
 }

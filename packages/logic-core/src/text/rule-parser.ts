@@ -17,8 +17,8 @@ export interface Draft {
   /** The offsets of the statement. */
   readonly start: number;
   readonly end: number;
-  /** Whether it was written `head :- body`. Its formula is then `body => head`. */
-  readonly definite: boolean;
+  /** Set if it was written `head :- body`, or as Tuffy's scope `head := body`. Its formula is then `body => head`. */
+  readonly neck: ":-" | ":=" | undefined;
   readonly column: string | undefined;
   /** For a line of a `+` table: its constants, and the text after its weight, cut where they stand. */
   readonly entry: { readonly constants: string[]; readonly pieces: string[] } | undefined;
@@ -77,8 +77,9 @@ function readScale({ scanner, formulas }: RuleContext): Atom | undefined {
 }
 
 function readDefinite(head: Formula, { scanner, formulas, grammar, signature }: RuleContext): Formula {
-  if (head.kind !== "atom") throw scanner.fault("the head before `:-` must be one atom");
-  grammar.noticeNeck([...signature.predicates.values()].some(({ closed }) => closed) ? "tuffy" : "lomrf", scanner);
+  if (head.kind !== "atom") throw scanner.fault(`the head before \`${scanner.value}\` must be one atom`);
+  if (scanner.at(":=")) grammar.notice("tuffy", "`:=`", scanner);
+  else grammar.noticeNeck([...signature.predicates.values()].some(({ closed }) => closed) ? "tuffy" : "lomrf", scanner);
   scanner.next();
   return { kind: "implies", left: formulas.continuation(), right: head };
 }
@@ -103,13 +104,15 @@ export function readRule(context: RuleContext): Draft[] {
   if (scanner.start > start && scanner.startsLine && !grammar.freeForm) throw scanner.unexpected("a formula");
   const textStart = scanner.start;
   let formula = formulas.formula();
-  if (scanner.at(":=")) throw scanner.fault("Tuffy's scoping rules (`:=`) are not supported");
   const definite = scanner.at(":-") && !(scanner.startsLine && scanner.match(/:-\d/y));
-  if (definite) formula = readDefinite(formula, context);
+  const neck = definite ? ":-" : scanner.at(":=") ? ":=" : undefined;
+  if (neck) formula = readDefinite(formula, context);
   const scale = readScale(context);
   const textEnd = scanner.previousEnd;
   if (scanner.at("|") && !scanner.startsLine) throw scanner.fault("unexpected `|`; write `v` for or");
   let hard = scanner.at(".") && (!scanner.startsLine || grammar.freeForm);
+  // In free form the next rule's weight, `.5`, may follow.
+  if (weighting.weight !== undefined && scanner.match(/\.\d/y)) hard = false;
   if (hard && weighting.weight !== undefined) {
     throw scanner.fault("a formula has either a weight or a final period, which makes it hard; remove one");
   }
@@ -121,6 +124,7 @@ export function readRule(context: RuleContext): Draft[] {
   const { pluses, stars } = formulas;
   const entry = tableEntry(scanner, pluses, start, end);
   if (entry && !Number.isFinite(weighting.weight)) throw new Fault("a line of a weight table needs a weight", start);
+  if (weighting.factor && pluses.length > 0) throw new Fault("`domSize` cannot weigh a formula with `+`", start);
   const keys = pluses.flatMap(({ end, key }): Edit[] => (key ? [[end, key.end, ""]] : []));
   const names = new Set(pluses.filter(({ key }) => key || !entry).map(({ name }) => name));
   const infinite = Math.abs(weighting.weight ?? 0) === Infinity;
@@ -133,8 +137,8 @@ export function readRule(context: RuleContext): Draft[] {
   };
   return signChoices(formula, stars).map(([signed, edits]) => {
     const text =
-      definite || infinite || column ? undefined : rewrite(scanner.text, textStart, textEnd, [...edits, ...keys]);
+      neck || infinite || column ? undefined : rewrite(scanner.text, textStart, textEnd, [...edits, ...keys]);
     const stated: Formula = weighting.weight === -Infinity ? { kind: "not", operand: signed } : signed;
-    return { rule: { formula: stated, ...shared, ...(text && { text }) }, start, end, definite, column, entry };
+    return { rule: { formula: stated, ...shared, ...(text && { text }) }, start, end, neck, column, entry };
   });
 }

@@ -26,8 +26,18 @@ function call(name: string, [x, y]: number[]): number | undefined {
   }
 }
 
+/** The types whose size an expression asks for. */
+export function sizedTypes(text: string): string[] {
+  return [...text.matchAll(/domSize\(([^()]*)\)/g)].map(([, type]) => type);
+}
+
 /** The value of the expression `text`, which stands at offset `start`. It may be infinite, but is never NaN. */
-export function evaluateWeight(text: string, start: number, variables: ReadonlyMap<string, number>): number {
+export function evaluateWeight(
+  text: string,
+  start: number,
+  variables: ReadonlyMap<string, number>,
+  sizeOf?: (type: string) => number,
+): number {
   const fail = (why: string): never => {
     throw new Fault(`cannot read this weight: ${why}`, start, text.length);
   };
@@ -45,8 +55,9 @@ export function evaluateWeight(text: string, start: number, variables: ReadonlyM
     if (/^float\(/i.test(token)) return token.includes("-") ? -Infinity : Infinity;
     if (/^\.?\d/.test(token)) return Number(token);
     if (token.startsWith("$")) return variables.get(token) ?? fail(`\`${token}\` is not defined`);
-    if (token === "domSize") fail("pracmln's `domSize` is not supported; write the number");
     if (!accept("(")) fail(`unexpected \`${token}\``);
+    if (token === "domSize")
+      return sizeOf?.(closed(tokens.pop() ?? "")) ?? fail("`domSize` belongs in a formula's weight");
     const args = [sum()];
     while (accept(",")) args.push(sum());
     return call(token, closed(args)) ?? fail(`\`${token}\` is not a known function`);

@@ -4,9 +4,9 @@ import type { Rule, Signature } from "../model.js";
 import type { Grammar } from "./grammar.js";
 import type { Scanner } from "./scanner.js";
 import { Fault } from "./source.js";
-import { evaluateWeight } from "./weight-expression.js";
+import { evaluateWeight, sizedTypes } from "./weight-expression.js";
 
-export interface Weighting extends Pick<Rule, "weight" | "fixed" | "sign"> {
+export interface Weighting extends Pick<Rule, "weight" | "factor" | "fixed" | "sign"> {
   /** Tuffy's `w: clause`: the variable whose value is each grounding's weight. */
   readonly column?: string;
 }
@@ -15,7 +15,7 @@ export const WEIGHT = /[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?/y;
 const DECIMAL_COMMA = /[-+]?\d+,\d+/y;
 const UTILITY = /:\s*[-+]?\.?\d[\d.]*/y;
 const EXPRESSION =
-  /[-+(]*(?:(?:logx?|exp|sqrt|pow|float|domSize)\(|\$\w|[\d.]+(?:\*\*|[*/+-])(?:[\d(.$]|log)|[\d.]+\))\S*(?=[ \t]+[^\s^=<>/])/y;
+  /[-+(]*(?:(?:logx?|exp|sqrt|pow|float|domSize)\(|\$\w|[\d.]+(?:[eE][-+]?\d+(?=\*))?(?:\*\*|[*/+-])(?:[\d(.$]|log|exp\(|sqrt\(|pow\(|float\(|domSize\()|[\d.]+\))\S*(?=[ \t]+[^\s^=<>/])/y;
 
 /** Throws if a number with a decimal comma stands at `start`. */
 export function refuseDecimalComma(scanner: Scanner, start: number): void {
@@ -34,9 +34,11 @@ function readExpression(
   const head = text && /\w+/.exec(text)?.[0];
   if (!text || !head || signature.predicates.has(head) || signature.functions.has(head)) return undefined;
   grammar.notice("pracmln", "a weight expression", scanner);
-  const weight = evaluateWeight(text, scanner.start, variables);
+  // Sizes are not known yet, so any large one checks the syntax.
+  const weight = evaluateWeight(text, scanner.start, variables, () => 100);
   scanner.seek(scanner.start + text.length);
-  return { weight };
+  if (sizedTypes(text).length === 0) return { weight };
+  return { weight: 1, factor: text.replace(/\$\w+/g, (name) => `(${variables.get(name)})`) };
 }
 
 function readNumber(scanner: Scanner, grammar: Grammar): Weighting {

@@ -30,6 +30,11 @@ export class BlockSet {
     this.grid = cells > this.grid.length ? new Int32Array(cells) : this.grid.fill(0, 0, cells);
   }
 
+  /** How many blocks the grid has room for, or 0 without one. */
+  get cells(): number {
+    return this.axes === undefined ? 0 : cellCount(this.axes);
+  }
+
   /** The block with a key, or -1. */
   find(key: Int32Array): number {
     return this.axes === undefined ? this.hashed.find(key) : this.grid[cellOf(key, this.axes)] - 1;

@@ -91,12 +91,16 @@ export class Program {
     const { workspace, settings } = this;
     this.start(true);
     const reached = this.focused && this.groundAroundQuery();
-    for (const predicate of this.whole) predicate.addAll();
+    // Hard rules are ground everywhere, since a contradiction is an error whatever is queried.
+    const eager = reached ? this.eager.filter(({ part }) => part.rule.hard) : this.eager;
+    for (const predicate of this.whole) {
+      if (predicate.blocks.cells > WORK_BEFORE_SURVEY) refuseHopeless(eager, workspace);
+      predicate.addAll();
+    }
     for (const predicate of this.uncertain) if (predicate.mayLackValue) predicate.addAll();
     for (const query of this.queries) if (!this.whole.has(query.predicate)) query.addVariables();
     settings.learner?.readLabels();
-    // Hard rules are ground everywhere, since a contradiction is an error whatever is queried.
-    this.runAll(reached ? this.eager.filter(({ part }) => part.rule.hard) : this.eager);
+    this.runAll(eager);
     for (const group of this.groups) group.run();
     if (settings.complete) {
       for (const emitter of this.lazy) if (!emitter.part.rule.hard) emitter.prepare().creditAll(true);

@@ -7,7 +7,6 @@ import {
   type Expression,
   type Formula,
   freeVariables,
-  isBuiltIn,
   Join,
   type Operand,
   type Symbols,
@@ -22,11 +21,13 @@ export interface Selection {
   readonly types: ReadonlyMap<string, string>;
 }
 
+const INTEGER_FUNCTIONS = ["+", "-", "*", "min", "max"];
+
 export const isWildcard = (term: Term): boolean => term.kind === "variable" && term.name === WILDCARD;
 
-/** Whether the join engine can compute a term: it knows arithmetic, but not `bins`. */
+/** Whether the join engine can compute a term: it is given integer arithmetic, but not `bins` or reals. */
 export function isPlain(term: Term): boolean {
-  return term.kind !== "application" || (isBuiltIn(term.name) && term.args.every(isPlain));
+  return term.kind !== "application" || (INTEGER_FUNCTIONS.includes(term.name) && term.args.every(isPlain));
 }
 
 /** The free variables of a formula, without `_`. */
