@@ -6,6 +6,11 @@ import { browserTests, button, crashWorkers, markup, overflows, radio, shown } f
 const visit = browserTests("Label");
 const role = (page, name) => page.getByRole("button", { name });
 
+async function giveRole(page, name) {
+  await button(page, "Another role…").press("Enter");
+  await button(page.locator(".role-picker"), name).press("Enter");
+}
+
 describe.skipIf(noChromium)("Label", () => {
   test("a sentence is labelled, explained, corrected, exported and trained on", async () => {
     const page = await visit("");
@@ -15,15 +20,16 @@ describe.skipIf(noChromium)("Label", () => {
     await role(page, "bắt → Mèo: A0").click();
     expect(await shown(page.locator(".odds"), "Chosen")).toMatch(/A0 agent\s+>?\d+%/);
     expect(await shown(page.locator(".odds"), "Runner-up")).toMatch(/\d%/);
-    expect(await shown(page.locator(".weights"), "⇒")).toMatch(/\+\d\.\d\d/);
+    expect(await shown(page.locator(".weights"), "⇒")).toMatch(/\+\d\.\d\d[\s\S]*Role\(bắt,\sMèo,\sA0\)/);
 
     // A predicate has one agent, so giving that role to the mouse takes it from the cat.
     await role(page, "bắt → chuột: A1").click();
-    await page.getByLabel("Another role…").selectOption("A0");
+    await giveRole(page, "A0 agent");
     await role(page, "bắt → chuột: A0 agent, Pinned").waitFor();
     expect(await role(page, "bắt → Mèo: A0").count()).toBe(0);
+    expect(await page.locator(".adjusted").innerText()).toMatch(/Mèo A0 →/);
     await button(page.locator(".diagram"), "Mèo").click();
-    await page.getByLabel("Another role…").selectOption("A0");
+    await giveRole(page, "A0 agent");
     expect(await page.getByRole("alert").innerText()).toContain("contradicts a role that you pinned");
 
     await button(page, "Undo corrections").click();
@@ -51,15 +57,17 @@ describe.skipIf(noChromium)("Label", () => {
     expect(await shown(page.locator(".outcome"), "Your model is ready")).toContain("at least five");
   });
 
-  test("English is recognised, and a long text is shown in parts but exported whole", async () => {
+  test("each sentence's language is recognised, and a long text is shown in parts but exported whole", async () => {
     const page = await visit("");
     const input = page.getByLabel("Text to label");
-    await input.fill("The dog chased the cat. ".repeat(12));
+    const text = `${"The dog chased the cat. ".repeat(11)}Tôi đọc sách.`;
+    await input.fill(text);
     await role(page, "chased → dog: A0").nth(9).waitFor();
     expect(await page.locator(".sentence").count()).toBe(10);
-    expect(JSON.parse((await downloaded(button(page, "JSON"))).buffer)).toHaveLength(12);
+    const { id, tokens } = JSON.parse((await downloaded(button(page, "JSON"))).buffer).at(-1);
+    expect([id, text.slice(tokens[1].start, tokens[1].end)]).toEqual(["s12", "đọc"]);
     await button(page, "Show more sentences").click();
-    await role(page, "chased → cat: A1").nth(11).waitFor();
+    await role(page, "đọc → sách: A1").waitFor();
   });
 
   test("markup stays text, and neither a wrong file nor a crash loses it", async () => {

@@ -68,6 +68,11 @@ describe.skipIf(noChromium)("Playground", () => {
     await button(page, "Use this model").click();
     expect(await probability(page, "Play(Today)")).toBeLessThan(0.5);
     expect(await probability(page, "Play(Tomorrow)")).toBeGreaterThan(0.5);
+    await button(page, "Entity resolution").click();
+    await radio(page, "Learn weights").check();
+    await button(page, "Run").click();
+    await button(page, "Use this model").click();
+    expect(await probability(page, "Same(R4,R5)")).toBeGreaterThan(await probability(page, "Same(R1,R5)"));
     await button(page, "Rules of a family tree").click();
     await shown(page.locator(".weights li"), /Parent.*Parent.*⇒ Grandparent/);
     expect(await overflows(page)).toBe(false);

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { examples } from "../src/label/examples.js";
 import { downloaded, file, noChromium } from "./site.js";
 import { browserTests, button, markup, overflows, radio, shown } from "./visit.js";
 
@@ -24,6 +25,8 @@ describe.skipIf(noChromium)("Train", () => {
 
     const model = await downloaded(button(page, "Download the model"));
     await button(page, "Use in Label").click();
+    // The English text that was there would mean nothing to this model.
+    expect(await page.getByLabel("Text to label").inputValue()).toBe(examples.vi[0]);
     await page.getByLabel("Text to label").fill("Tôi đọc sách.");
     await page.reload();
     await page.getByRole("button", { name: "đọc → sách: A1" }).waitFor();
@@ -41,7 +44,7 @@ describe.skipIf(noChromium)("Train", () => {
       dropped.items.add(new File([text], "big.conllu"));
       return dropped;
     }, saved + sample.repeat(60));
-    await page.locator(".drop").dispatchEvent("drop", { dataTransfer });
+    await page.locator("h1").dispatchEvent("drop", { dataTransfer });
     await page.getByRole("radio", { name: "big.conllu", checked: true }).waitFor();
     await chooser.setInputFiles(file("photo.png", [0x89, 0x50, 0xff, 0xfe]));
     expect(await shown(page.getByRole("alert"), "photo.png")).toMatch(/cannot be used[\s\S]*not UTF-8/);

@@ -10,14 +10,15 @@ import { text } from "./text.js";
 /** The text box, with the examples and the choice of model. */
 export function Composer(): VNode {
   const order = language.value === "vi" ? (["vi", "en"] as const) : (["en", "vi"] as const);
-  const detected = choice.value === "auto" && labelled.value?.language;
+  const languages = labelled.value?.languages ?? [];
+  const detected = choice.value === "auto" && languages.map((code) => text[code]).join(", ");
   return (
     <div class="composer">
       <div class="card field">
         <textarea
           aria-label={text.input}
           placeholder={text.placeholder}
-          lang={labelled.value?.language}
+          lang={languages[0]}
           spellcheck={false}
           value={input.value}
           onInput={({ currentTarget }) => type(currentTarget.value)}
@@ -30,7 +31,7 @@ export function Composer(): VNode {
               choice.value = currentTarget.value as ModelChoice;
             }}
           >
-            <option value="auto">{detected ? `${text.auto}: ${text[detected]}` : text.auto}</option>
+            <option value="auto">{detected ? `${text.auto}: ${detected}` : text.auto}</option>
             <option value="vi">{text.vi}</option>
             <option value="en">{text.en}</option>
             {ownModel.value && <option value="own">{`${text.own}: ${ownModel.value.name}`}</option>}
@@ -54,7 +55,7 @@ export function Composer(): VNode {
               title={example}
               aria-pressed={example === input.value}
               onClick={() => {
-                if (choice.value !== "own") choice.value = "auto";
+                if (choice.value !== "own" || languages[0] !== code) choice.value = "auto";
                 show(example);
               }}
             >

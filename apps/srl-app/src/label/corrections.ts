@@ -38,3 +38,22 @@ export function withPredicateToggled({ predicates, pins }: Corrections, token: n
     pins: pins.filter(({ predicate }) => predicate !== token),
   };
 }
+
+/** A role that came, went or changed. */
+export interface Change {
+  readonly predicate: number;
+  readonly head: number;
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+/** How two labellings of a sentence differ, under the predicates that both have. */
+export function changesBetween(before: Sentence, after: Sentence): Change[] {
+  return (after.predicates ?? []).flatMap(({ token: predicate, arguments: now }) => {
+    const then = before.predicates?.find(({ token }) => token === predicate)?.arguments ?? now;
+    const roleOf = (head: number, all: typeof now): string | null => all.find((a) => a.head === head)?.role ?? null;
+    return [...new Set([...then, ...now].map(({ head }) => head))]
+      .map((head) => ({ predicate, head, before: roleOf(head, then), after: roleOf(head, now) }))
+      .filter((change) => change.before !== change.after);
+  });
+}

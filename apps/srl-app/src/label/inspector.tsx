@@ -9,8 +9,9 @@ import { Weights } from "../ui/formula.js";
 import { RoleTag, roleName, roleStyle } from "../ui/roles.js";
 import { Segmented } from "../ui/segmented.js";
 import { useAnswer } from "../ui/use-answer.js";
-import { withPredicateToggled, withRuling } from "./corrections.js";
-import { correct, correctionsOf, labelled, refusal, request, type Selection, selection, worker } from "./state.js";
+import { type Change, withPredicateToggled, withRuling } from "./corrections.js";
+import { RolePicker } from "./role-picker.js";
+import { changes, correct, correctionsOf, refusal, request, type Selection, select, worker } from "./state.js";
 import { text } from "./text.js";
 
 const FIRST_FORMULAS = 5;
@@ -27,21 +28,35 @@ function Odds({ title, outcome: { role, probability } }: { title: string; outcom
   );
 }
 
-function Reasons({ reasons, tokens }: { reasons: readonly Reason[]; tokens: string }): VNode {
+function Reasons({ reasons, words }: { reasons: readonly Reason[]; words: readonly string[] }): VNode {
   const [all, setAll] = useState(false);
-  const margins = reasons
-    .map(({ formula, weight, runnerUpWeight }) => ({ formula, weight: weight - runnerUpWeight }))
-    .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight) || 0);
+  const margins = reasons.map(({ formula, weight, runnerUpWeight }) => ({ formula, weight: weight - runnerUpWeight }));
+  // They come strongest first, so the last is the best case for the runner-up.
+  const first = margins.filter((_, at) => at < FIRST_FORMULAS - 1 || at === margins.length - 1);
   return (
     <>
-      <p class="quiet">{text.margin(tokens)}</p>
-      <Weights formulas={all ? margins : margins.slice(0, FIRST_FORMULAS)} />
+      <p class="quiet">{text.margin}</p>
+      <Weights formulas={all ? margins : first} words={words} />
       {margins.length > FIRST_FORMULAS && (
         <button type="button" class="link" onClick={() => setAll(!all)}>
           {all ? text.fewerFormulas : text.allFormulas(margins.length)}
         </button>
       )}
     </>
+  );
+}
+
+/** The other roles that moved with a correction, which is joint inference at work. */
+function Adjusted({ others, words }: { others: readonly Change[]; words: readonly string[] }): VNode {
+  return (
+    <p class="note adjusted" role="status">
+      {text.adjusted}
+      {others.map(({ predicate, head, before, after }) => (
+        <span key={`${predicate} ${head}`}>
+          <b>{words[head - 1]}</b> <RoleTag of={before} /> → <RoleTag of={after} />
+        </span>
+      ))}
+    </p>
   );
 }
 
@@ -58,19 +73,27 @@ export function predicateFor({ predicates = [] }: Sentence, { head, predicate }:
 /** The panel under the sentence that holds the selection. */
 export function Inspector({ sentence, selected }: { sentence: Sentence; selected: Selection }): VNode {
   const { head, predicate } = selected;
+  const words = sentence.tokens.map(({ form }) => form);
   const { value: why, fault } = useAnswer(async () => {
     if (!predicate) return undefined;
-    return { ...(await worker.call("explain", request.value, sentence, predicate, head)), sentence, predicate, head };
+    return {
+      ...(await worker.call("explain", request.value, sentence, predicate, head)),
+      sentence,
+      words,
+      predicate,
+      head,
+    };
   }, [sentence, predicate, head]);
   // The last explanation stays in view until the next arrives, but its role must not be pinned on another word.
   const isStale = why?.sentence !== sentence || why.predicate !== predicate || why.head !== head;
   const corrections = correctionsOf(sentence);
-  const form = (token: number): string => sentence.tokens[token - 1].form;
+  const form = (token: number): string => words[token - 1];
+  const others = changes.value.filter((change) => change.predicate !== predicate || change.head !== head);
   const rivals = corrections.predicates.filter((token) => token !== head);
   const rulings = corrections.pins.filter((pin) => pin.predicate === predicate && pin.head === head);
   const isPinned = rulings.some(({ holds }) => holds);
   const rule = (role: string | null, holds: boolean): void => {
-    selection.value = selected;
+    select(selected);
     if (predicate) void correct(sentence, withRuling(corrections, { predicate, head, role, holds }));
   };
   return (
@@ -84,9 +107,7 @@ export function Inspector({ sentence, selected }: { sentence: Sentence; selected
               label={text.predicate}
               value={predicate}
               choices={rivals.map((token) => [token, form(token)])}
-              onChange={(token) => {
-                selection.value = { ...selected, predicate: token };
-              }}
+              onChange={(token) => select({ ...selected, predicate: token })}
             />
           )}
         </header>
@@ -111,21 +132,7 @@ export function Inspector({ sentence, selected }: { sentence: Sentence; selected
               >
                 {text.forbid}
               </button>
-              <select
-                aria-label={text.otherRole}
-                value="-"
-                onChange={({ currentTarget }) => rule(currentTarget.value || null, true)}
-              >
-                <option value="-" disabled>
-                  {text.otherRole}
-                </option>
-                <option value="">{roleName(null)}</option>
-                {labelled.value?.roles.map((role) => (
-                  <option key={role} value={role}>
-                    {role} {roleName(role)}
-                  </option>
-                ))}
-              </select>
+              <RolePicker roles={why.roles} onPick={(role) => rule(role, true)} />
             </>
           )}
           <button type="button" class="link" onClick={() => correct(sentence, withPredicateToggled(corrections, head))}>
@@ -151,13 +158,17 @@ export function Inspector({ sentence, selected }: { sentence: Sentence; selected
         ) : (
           <Fault error={refusal.value ?? fault} />
         )}
-        <p class="quiet">{why ? text.joint : corrections.predicates.includes(head) && text.isPredicate}</p>
+        {others.length > 0 ? (
+          <Adjusted others={others} words={words} />
+        ) : (
+          <p class="quiet">{why ? text.joint : corrections.predicates.includes(head) && text.isPredicate}</p>
+        )}
       </div>
       {why && (
         <div>
           <h3>{text.formulas}</h3>
-          {why.runnerUp && predicate ? (
-            <Reasons reasons={why.formulas} tokens={`${predicate} = ${form(predicate)}, ${head} = ${form(head)}`} />
+          {why.runnerUp ? (
+            <Reasons reasons={why.formulas} words={why.words} />
           ) : (
             <p class="quiet">{isPinned ? text.byYou : text.noCandidate}</p>
           )}

@@ -4,7 +4,7 @@ import { collect, corpus } from "./corpus.js";
 import { keyOf } from "./corrections.js";
 import { Diagram } from "./diagram.js";
 import { Inspector, predicateFor } from "./inspector.js";
-import { correct, corrections, refusal, type Selection, selection } from "./state.js";
+import { correct, corrections, type Selection, select, selection } from "./state.js";
 import { text } from "./text.js";
 
 /** The selection within a sentence. Until the user chooses, it is the first role of the first sentence. */
@@ -26,10 +26,7 @@ export function SentenceCard({ sentence, index }: { sentence: Sentence; index: n
         sentence={sentence}
         pins={own?.pins ?? []}
         selected={selected}
-        onSelect={(head, predicate) => {
-          selection.value = { sentence: index, head, predicate };
-          refusal.value = undefined;
-        }}
+        onSelect={(head, predicate) => select({ sentence: index, head, predicate })}
       />
       <div class="row actions">
         <span class="quiet grow">{sentence.predicates?.length ? text.hint : text.noPredicate}</span>

@@ -1,6 +1,6 @@
 // The state of the Label page. The text and the corrections are the user's; the labels follow from them.
 
-import type { Sentence } from "@markov-logic/srl";
+import type { Language, Sentence } from "@markov-logic/srl";
 import { batch, computed, effect, signal } from "@preact/signals";
 import { Background } from "../shell/background.js";
 import { download } from "../shell/download.js";
@@ -8,7 +8,7 @@ import { language } from "../shell/language.js";
 import { stored } from "../shell/stored.js";
 import type { ExportFormat, Labelled, Request } from "../worker/label.js";
 import { collect, corpus, discard } from "./corpus.js";
-import { type Corrections, type CorrectionsByKey, keyOf } from "./corrections.js";
+import { type Change, type Corrections, type CorrectionsByKey, changesBetween, keyOf } from "./corrections.js";
 import { examples } from "./examples.js";
 import { adoptModel, choice, ownModel, restoreOwnModel } from "./own-model.js";
 
@@ -33,6 +33,8 @@ export const selection = signal<Selection>();
 export const fault = signal<Error>();
 /** Why the latest correction was refused. */
 export const refusal = signal<Error>();
+/** The roles that the latest correction changed. */
+export const changes = signal<readonly Change[]>([]);
 export const busy = signal(false);
 
 export const request = computed<Request>(() => ({
@@ -67,12 +69,20 @@ export function follow(): () => void {
   });
 }
 
+/** Moves the selection, and forgets what came of the last correction. */
+export function select(next: Selection | undefined): void {
+  batch(() => {
+    selection.value = next;
+    refusal.value = undefined;
+    changes.value = [];
+  });
+}
+
 /** Replaces the text as the user types. */
 export function type(text: string): void {
   batch(() => {
     input.value = text;
-    selection.value = undefined;
-    refusal.value = undefined;
+    select(undefined);
   });
 }
 
@@ -81,6 +91,13 @@ export function show(text: string): void {
   const known = [...examples.vi, ...examples.en, ...corpus.value.map((sentence) => sentence.text), ""];
   if (!known.includes(input.value)) setAside.value = input.value;
   type(text);
+}
+
+/** Labels with a newly trained model, on an example if the text is not known to be in its language. */
+export async function tryModel(file: File, modelLanguage: Language): Promise<void> {
+  if (!labelled.value?.languages.includes(modelLanguage)) show(examples[modelLanguage][0]);
+  await adoptModel(file);
+  location.hash = "#/label";
 }
 
 /** The corrections of a sentence, which at first are its predicates as found. */
@@ -92,8 +109,10 @@ export function correctionsOf(sentence: Sentence): Corrections {
 /** Applies corrections unless they contradict each other, and collects the sentence. With none, it undoes both. */
 export async function correct(sentence: Sentence, next: Corrections | undefined): Promise<void> {
   try {
-    if (next) collect(await worker.call("relabel", request.value, sentence, next));
+    const corrected = next && (await worker.call("relabel", request.value, sentence, next));
+    if (corrected) collect(corrected);
     else discard(sentence);
+    changes.value = corrected ? changesBetween(sentence, corrected) : [];
     corrections.value = { ...corrections.value, [keyOf(sentence)]: next };
     refusal.value = undefined;
   } catch (error) {

@@ -47,6 +47,7 @@ export const text = bilingual({
     "Pin or forbid a role and the others adjust: the whole sentence is solved at once.",
     "Ghim hoặc cấm một vai, các vai khác sẽ tự điều chỉnh vì cả câu được suy luận đồng thời.",
   ],
+  adjusted: ["The others adjusted:", "Các vai khác đã đổi theo:"],
   contradiction: [
     "That contradicts a role that you pinned earlier. Undo that pin first.",
     "Lựa chọn này mâu thuẫn với một vai bạn đã ghim. Hãy bỏ ghim vai đó trước.",
@@ -59,8 +60,8 @@ export const text = bilingual({
   ],
   formulas: ["The formulas that decided it", "Các công thức quyết định"],
   margin: [
-    (tokens: string) => `How much each favours the choice over the runner-up. Here ${tokens}.`,
-    (tokens: string) => `Mức ủng hộ vai được chọn so với vai xếp thứ hai. Ở đây ${tokens}.`,
+    "How much each favours the choice over the runner-up. A minus speaks against it.",
+    "Mức ủng hộ vai được chọn so với vai xếp thứ hai. Dấu trừ là phản đối.",
   ],
   allFormulas: [(n: number) => `Show all ${n}`, (n: number) => `Hiện cả ${n} công thức`],
   fewerFormulas: ["Show fewer", "Thu gọn"],

@@ -1,16 +1,17 @@
 import type { VNode } from "preact";
 import { Segmented } from "../ui/segmented.js";
 import type { Remark } from "../worker/check.js";
+import { evidenceFor } from "./examples.js";
+import { aboutMethod } from "./methods.js";
 import { current, edit } from "./sheets.js";
 import { RemarkList } from "./source-pane.js";
 import { run } from "./state.js";
 import { text } from "./text.js";
-import { methods, type TaskName } from "./work.js";
+import { learns, methods, type TaskName } from "./work.js";
 
 /** The task, the query, the method and Run. */
 export function Controls({ remarks }: { remarks?: readonly Remark[] }): VNode {
-  const { task, query, method } = current.value.work;
-  const learns = task === "weights" || task === "structure";
+  const { task, query, method, evidence } = current.value.work;
   return (
     <form
       class="controls"
@@ -23,16 +24,16 @@ export function Controls({ remarks }: { remarks?: readonly Remark[] }): VNode {
         label={text.task}
         value={task}
         choices={(Object.keys(methods) as TaskName[]).map((name) => [name, text[name]])}
-        onChange={(name) => edit({ task: name, method: "auto" })}
+        onChange={(name) => edit({ task: name, method: "auto", evidence: evidenceFor(name, evidence) })}
       />
       <div class="fields">
         <label class="grow">
-          <span>{learns ? text.predict : text.query}</span>
+          <span>{learns(task) ? text.predict : text.query}</span>
           <input
             value={query}
             spellcheck={false}
             autocapitalize="off"
-            placeholder={learns ? text.everything : "Smokes, Friends(Anna, y)"}
+            placeholder={learns(task) ? text.everything : "Smokes, Friends(Anna, y)"}
             aria-invalid={Boolean(remarks?.length)}
             onInput={({ currentTarget }) => edit({ query: currentTarget.value })}
           />
@@ -49,6 +50,9 @@ export function Controls({ remarks }: { remarks?: readonly Remark[] }): VNode {
           {text.run}
         </button>
       </div>
+      <p class="quiet">
+        {aboutMethod(method)} {evidenceFor("marginals", evidence) !== evidence && text.trainingData}
+      </p>
       <RemarkList remarks={remarks} />
     </form>
   );

@@ -1,7 +1,7 @@
 // The examples. Their models and evidence are the files in examples/.
 
 import type { Pair } from "../shell/language.js";
-import type { Work } from "./work.js";
+import { learns, type TaskName, type Work } from "./work.js";
 
 /** Work to start from, with what it teaches. */
 export interface Example {
@@ -9,13 +9,16 @@ export interface Example {
   readonly name: Pair;
   readonly lesson: Pair;
   readonly work: Work;
+  /** Labelled evidence to learn from, where the example's own holds no answers. */
+  readonly training?: string;
 }
 
 const files = import.meta.glob<string>("./examples/*", { query: "?raw", import: "default", eager: true });
 
 function example(id: string, settings: Pick<Work, "query" | "task">, name: Pair, lesson: Pair): Example {
   const [model = "", evidence = ""] = [files[`./examples/${id}.mln`], files[`./examples/${id}.db`]];
-  return { id, name, lesson, work: { model, evidence, method: "auto", ...settings } };
+  const training = files[`./examples/${id}.training.db`];
+  return { id, name, lesson, training, work: { model, evidence, method: "auto", ...settings } };
 }
 
 /** In the order of teaching, and then an empty sheet. */
@@ -75,3 +78,9 @@ export const examples: readonly Example[] = [
     ],
   ),
 ];
+
+/** The evidence for a task. An example's own and its training data stand in for each other until they are edited. */
+export function evidenceFor(task: TaskName, evidence: string): string {
+  const owner = examples.find(({ work, training }) => training && [work.evidence, training].includes(evidence));
+  return (learns(task) ? owner?.training : owner?.work.evidence) ?? evidence;
+}

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { pick } from "../shell/language.js";
 import { examples } from "./examples.js";
 import { packWork } from "./link.js";
-import { current, dropSheet, isEdited, sheets } from "./sheets.js";
+import { current, dropSheet, isEdited, nameOf, sheets } from "./sheets.js";
 import { arrive, choose } from "./state.js";
 import { text } from "./text.js";
 import type { Work } from "./work.js";
@@ -37,13 +37,13 @@ export function SheetBar(): VNode {
   const [shared, setShared] = useState<Shared>();
   const { id, work } = current.value;
   const example = examples.find((each) => each.id === id);
-  const all = [...examples.map((each) => ({ ...each, name: pick(each.name) })), ...sheets.value.filter((s) => s.name)];
+  const all = [...examples.map((each) => ({ id: each.id })), ...sheets.value.filter((s) => s.name)];
   return (
     <>
       <nav class="examples" aria-label={text.sheets}>
         {all.map((sheet) => (
           <button key={sheet.id} type="button" aria-pressed={sheet.id === id} onClick={() => choose(sheet.id)}>
-            {sheet.name}
+            {nameOf(sheet)}
           </button>
         ))}
       </nav>

@@ -2,6 +2,7 @@
 // new sheet, so nothing is ever written over.
 
 import { batch, computed } from "@preact/signals";
+import { pick } from "../shell/language.js";
 import { stored } from "../shell/stored.js";
 import { examples } from "./examples.js";
 import { isSameWork, type Work } from "./work.js";
@@ -25,6 +26,11 @@ export const current = computed<Sheet>(() => {
 
 /** Whether the open sheet holds anything but an example as it comes. */
 export const isEdited = computed(() => sheets.value.includes(current.value));
+
+/** A sheet's own name, or its example's. */
+export function nameOf({ id, name }: Pick<Sheet, "id" | "name">): string {
+  return name ?? pick((examples.find((example) => example.id === id) ?? examples[0]).name);
+}
 
 /** Changes the open sheet. */
 export function edit(change: Partial<Work>): void {

@@ -6,10 +6,11 @@ import { dropPayload } from "../shell/route.js";
 import { Task } from "../shell/task.js";
 import type { Learned } from "../worker/learn.js";
 import type { Inferred } from "../worker/solve.js";
+import { evidenceFor } from "./examples.js";
 import { unpackWork } from "./link.js";
-import { addSheet, chosenId, current, isEdited } from "./sheets.js";
+import { addSheet, chosenId, current, isEdited, nameOf } from "./sheets.js";
 import { text } from "./text.js";
-import type { Work } from "./work.js";
+import { learns, type Work } from "./work.js";
 
 /** What a run found, with the work that it was given. */
 export interface Outcome {
@@ -25,9 +26,9 @@ export const openFault = signal<Error>();
 /** Runs the open sheet. */
 export function run(): void {
   const { work } = current.value;
-  const learns = work.task === "weights" || work.task === "structure";
+  const method = learns(work.task) ? "learnModel" : "solve";
   openFault.value = undefined;
-  void solver.start(async (worker) => ({ work, found: await worker.call(learns ? "learnModel" : "solve", work) }));
+  void solver.start(async (worker) => ({ work, found: await worker.call(method, work) }));
 }
 
 /** Shows the open sheet afresh. Only an example as it comes, which is known to be light, runs unasked. */
@@ -69,7 +70,8 @@ export function openFile(field: "model" | "evidence", file: File): void {
 
 /** Asks a learned model for probabilities, in a sheet of its own. */
 export function adoptLearned(work: Work, model: string): void {
-  addSheet(text.learnedSheet, { ...work, model, task: "marginals", method: "auto" });
+  const evidence = evidenceFor("marginals", work.evidence);
+  addSheet(text.learnedSheet(nameOf(current.value)), { ...work, model, evidence, task: "marginals", method: "auto" });
   if (work.query.trim()) run();
   else solver.clear();
 }

@@ -9,7 +9,7 @@ export const text = bilingual({
   ],
   sheets: ["Examples and your sheets", "Các ví dụ và bài của bạn"],
   shared: ["Shared", "Được chia sẻ"],
-  learnedSheet: ["Learned", "Đã học"],
+  learnedSheet: [(name: string) => `${name} (learned)`, (name: string) => `${name} (đã học)`],
   ownLesson: [
     "This sheet is saved in your browser. Nothing runs until you press Run.",
     "Bài này được lưu trong trình duyệt. Chỉ khi bạn bấm Chạy thì nó mới chạy.",
@@ -39,6 +39,10 @@ export const text = bilingual({
   weights: ["Learn weights", "Học trọng số"],
   structure: ["Learn structure", "Học cấu trúc"],
   method: ["Method", "Phương pháp"],
+  trainingData: [
+    "The evidence is now this example's labelled training data.",
+    "Dữ kiện lúc này là dữ liệu huấn luyện có nhãn của ví dụ.",
+  ],
   run: ["Run", "Chạy"],
   idle: ["Press Run, or Ctrl+Enter.", "Bấm Chạy hoặc nhấn Ctrl+Enter."],
   stale: ["The sheet has changed since this run.", "Bài đã thay đổi kể từ lần chạy này."],

@@ -21,6 +21,9 @@ export const methods = {
 
 export type TaskName = keyof typeof methods;
 
+/** Whether a task learns a model, as against asking one. */
+export const learns = (task: TaskName): boolean => task === "weights" || task === "structure";
+
 /** The texts, and what to do with them. */
 export interface Work {
   readonly model: string;

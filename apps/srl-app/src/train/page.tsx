@@ -8,6 +8,19 @@ import { SetUp } from "./set-up.js";
 import { origin, startTraining, training } from "./state.js";
 import { text } from "./text.js";
 
+function Steps(): VNode {
+  return (
+    <ol class="card blank steps">
+      {(["firstStep", "secondStep", "thirdStep"] as const).map((step) => (
+        <li key={step}>
+          <h2>{text[step]}</h2>
+          <p>{text[`${step}Note`]}</p>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
 function Outcome(): VNode {
   const { running, status, result, fault, worker } = training;
   const card = useRef<HTMLElement>(null);
@@ -16,7 +29,7 @@ function Outcome(): VNode {
     if (running.value) card.current?.scrollIntoView({ block: "nearest" });
   }, [running.value]);
   const curves = status.value?.curves.filter(({ phase }) => !phase.startsWith("threshold")) ?? [];
-  if (!running.value && !result.value && !fault.value) return <p class="card blank">{text.idle}</p>;
+  if (!running.value && !result.value && !fault.value) return <Steps />;
   return (
     <section class="card outcome" ref={card} aria-label={text.results}>
       {running.value && <Progress status={status.value} onCancel={() => worker.cancel()} />}

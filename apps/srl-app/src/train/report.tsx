@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { adoptModel } from "../label/own-model.js";
+import { tryModel } from "../label/state.js";
 import { download } from "../shell/download.js";
 import { figure } from "../shell/language.js";
 import { text as shared } from "../shell/text.js";
@@ -34,11 +34,7 @@ function Formulas({ trained: { strongest, formulas } }: { trained: Trained }): V
 }
 
 /** The headline scores of a trained model, and what can be done with it. */
-export function Summary({ trained: { file, labelsText, scores } }: { trained: Trained }): VNode {
-  const use = async (): Promise<void> => {
-    await adoptModel(file);
-    location.hash = "#/label";
-  };
+export function Summary({ trained: { file, language, sentences, fromSample, scores } }: { trained: Trained }): VNode {
   return (
     <>
       <header class="row">
@@ -46,11 +42,11 @@ export function Summary({ trained: { file, labelsText, scores } }: { trained: Tr
         <button type="button" onClick={() => download(file.name, file)}>
           {text.download}
         </button>
-        <button type="button" class="primary" disabled={!labelsText} onClick={use}>
+        <button type="button" class="primary" disabled={!language} onClick={() => language && tryModel(file, language)}>
           {text.use}
         </button>
       </header>
-      {!labelsText && <p class="note">{text.noText}</p>}
+      {!language && <p class="note">{text.noText}</p>}
       {scores && (
         <dl class="figures">
           {[
@@ -66,7 +62,11 @@ export function Summary({ trained: { file, labelsText, scores } }: { trained: Tr
           ))}
         </dl>
       )}
-      <p class="quiet">{scores ? (scores.crossValidated ? text.crossValidated : text.heldOut) : text.tooFew}</p>
+      <p class="quiet">
+        {text.learnedFrom(sentences)}{" "}
+        {scores ? (scores.crossValidated ? text.crossValidated : text.heldOut) : text.tooFew}{" "}
+        {fromSample && text.easySample}
+      </p>
     </>
   );
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { corpus } from "../label/corpus.js";
 import { Fault } from "../ui/fault.js";
 import { FileButton } from "../ui/file-button.js";
@@ -26,23 +26,23 @@ function OriginChoice({ origin, note, disabled }: { origin: state.Origin; note: 
   );
 }
 
+/** Files may land anywhere on the page: one that missed a smaller target would be opened by the browser instead. */
 function DropZone(): VNode {
   const [over, setOver] = useState(false);
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const onDrag = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setOver(event.type === "dragover");
+      if (event.type === "drop") void state.openFiles([...event.dataTransfer.files]);
+    };
+    for (const type of ["dragover", "dragleave", "drop"] as const)
+      addEventListener(type, onDrag, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: the button inside does the same by keyboard.
-    <div
-      class={over ? "drop over" : "drop"}
-      onDragOver={(event) => {
-        event.preventDefault();
-        setOver(true);
-      }}
-      onDragLeave={() => setOver(false)}
-      onDrop={(event) => {
-        event.preventDefault();
-        setOver(false);
-        if (event.dataTransfer?.files.length) void state.openFiles([...event.dataTransfer.files]);
-      }}
-    >
+    <div class={over ? "drop over" : "drop"}>
       <p class="quiet">{text.drop}</p>
       <FileButton label={text.choose} multiple onFiles={state.openFiles} />
     </div>

@@ -39,9 +39,20 @@ export const text = bilingual({
   learnedNote: ["Searches for formulas, starting from none.", "Tự tìm công thức từ đầu."],
   bothNote: ["Adds formulas that it finds to the written ones.", "Tìm thêm công thức để bổ sung cho bộ viết sẵn."],
   train: ["Train", "Huấn luyện"],
-  idle: [
-    "The learning curve, scores and formulas will appear here.",
-    "Đường cong học, điểm số và các công thức sẽ hiện ở đây.",
+  firstStep: ["Choose a corpus", "Chọn ngữ liệu"],
+  firstStepNote: [
+    "A sample, your own files, or the sentences that you corrected in Label.",
+    "Dùng mẫu có sẵn, tệp của bạn hoặc các câu đã sửa ở trang Gán nhãn.",
+  ],
+  secondStep: ["Watch it learn", "Xem mô hình học"],
+  secondStepNote: [
+    "A live curve, then scores for each role, the errors and the learned formulas.",
+    "Đường cong học hiện dần, rồi đến điểm của từng vai, các lỗi và công thức học được.",
+  ],
+  thirdStep: ["Put it to work", "Đem ra dùng"],
+  thirdStepNote: [
+    "Use the model in Label, or download it for the mln command.",
+    "Dùng mô hình ở trang Gán nhãn, hoặc tải về cho lệnh mln.",
   ],
   ready: ["Your model is ready", "Mô hình đã sẵn sàng"],
   download: ["Download the model", "Tải mô hình về"],
@@ -50,14 +61,19 @@ export const text = bilingual({
     "The corpus was not recognised as Vietnamese or English, so this model labels parsed sentences only, with the mln command.",
     "Không nhận ra ngữ liệu là tiếng Việt hay tiếng Anh nên mô hình này chỉ gán nhãn được câu đã phân tích cú pháp, bằng lệnh mln.",
   ],
+  learnedFrom: [(n: number) => `Learned from ${counted(n, "sentence")}.`, (n: number) => `Đã học từ ${figure(n)} câu.`],
+  easySample: [
+    "The sample's sentences are simple, so real text will score lower.",
+    "Các câu mẫu đều đơn giản nên văn bản thật sẽ có điểm thấp hơn.",
+  ],
   tooFew: ["Scores need at least five labelled sentences.", "Cần ít nhất năm câu có nhãn mới chấm điểm được."],
   crossValidated: [
-    "Scored by five-fold cross-validation, with trees and predicates given. The model itself learned from every sentence.",
-    "Chấm bằng kiểm định chéo năm phần, cho sẵn cây cú pháp và vị từ. Riêng mô hình thì học từ tất cả các câu.",
+    "Scored by five-fold cross-validation, with trees and predicates given.",
+    "Chấm bằng kiểm định chéo năm phần, cho sẵn cây cú pháp và vị từ.",
   ],
   heldOut: [
-    "Scored on every fifth sentence, held out, with trees and predicates given. The model itself learned from every sentence.",
-    "Chấm trên một phần năm số câu để riêng, cho sẵn cây cú pháp và vị từ. Riêng mô hình thì học từ tất cả các câu.",
+    "Scored by a second model on every fifth sentence, held out, with trees and predicates given.",
+    "Chấm bằng một mô hình thứ hai trên một phần năm số câu để riêng, cho sẵn cây cú pháp và vị từ.",
   ],
   precision: ["Precision", "Độ chính xác"],
   recall: ["Recall", "Độ phủ"],
@@ -79,7 +95,7 @@ export const text = bilingual({
   expected: ["corpus", "ngữ liệu"],
   got: ["model", "mô hình"],
   formulas: ["Formulas", "Công thức"],
-  strongest: ["The largest weights", "Các trọng số lớn nhất"],
+  strongest: ["The largest weights, for and against", "Các trọng số lớn nhất, ủng hộ và phản đối"],
   allFormulas: [(n: number) => `All ${counted(n, "formula")}`, (n: number) => `Tất cả ${n} công thức`],
   weights: [(n: number) => counted(n, "weight"), (n: number) => `${figure(n)} trọng số`],
 });

@@ -6,7 +6,7 @@ import { type Pair, pick } from "../shell/language.js";
 const known = new Map<string, readonly [hue: string, ...Pair]>([
   ["A0", ["vermilion", "agent", "tác thể"]],
   ["A1", ["indigo", "patient", "đối thể"]],
-  ["A2", ["jade", "recipient, attribute", "tiếp thể, thuộc tính"]],
+  ["A2", ["jade", "recipient, other", "tiếp thể, khác"]],
   ["A3", ["jade", "starting point", "điểm đầu"]],
   ["A4", ["jade", "end point", "điểm cuối"]],
   ["AM-TMP", ["ochre", "time", "thời gian"]],
@@ -23,6 +23,10 @@ const known = new Map<string, readonly [hue: string, ...Pair]>([
   ["AM-ADV", ["slate", "adverbial", "trạng ngữ"]],
   ["AM-ADJ", ["slate", "modifier", "định ngữ"]],
   ["AM-DIS", ["slate", "discourse", "liên kết"]],
+  ["AM-REC", ["slate", "reciprocal", "tương hỗ"]],
+  ["AM-LVB", ["slate", "light verb", "động từ nhẹ"]],
+  ["AM-PRR", ["slate", "true predicate", "vị từ chính"]],
+  ["AM-CXN", ["slate", "construction", "kết cấu"]],
   ["AM-PRD", ["slate", "description", "miêu tả"]],
 ]);
 

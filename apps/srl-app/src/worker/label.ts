@@ -16,6 +16,7 @@ import {
 } from "@markov-logic/srl";
 import { type Corrections, type CorrectionsByKey, keyOf } from "../label/corrections.js";
 import { readFile } from "./files.js";
+import { sentenceLanguage } from "./sentence-language.js";
 
 /** Which labeller to use: the one that suits the text, a bundled one, or the user's. */
 export type ModelChoice = "auto" | Language | "own";
@@ -32,8 +33,8 @@ export interface Request {
 export interface Labelled {
   readonly sentences: readonly Sentence[];
   readonly more: boolean;
-  readonly roles: readonly string[];
-  readonly language?: Language;
+  /** Those of the models that were used. */
+  readonly languages: readonly Language[];
 }
 
 export type ExportFormat = "json" | "conllu";
@@ -49,9 +50,9 @@ async function ownLabeller(file: File): Promise<Labeller> {
   return labeller;
 }
 
-function labellerFor({ text, choice, own }: Request): Promise<Labeller> {
+function labellerFor({ text, choice, own }: Request, sentence = ""): Promise<Labeller> {
   if (choice === "own" && own) return ownLabeller(own);
-  return loadLabeller(choice === "vi" || choice === "en" ? choice : guessLanguage(text));
+  return loadLabeller(choice === "vi" || choice === "en" ? choice : sentenceLanguage(sentence, guessLanguage(text)));
 }
 
 function pinsOf(labeller: Labeller, { pins }: Corrections): Pin[] {
@@ -77,42 +78,61 @@ function labelCorrected(labeller: Labeller, analysed: Sentence, corrections: Cor
   }
 }
 
-/** The last pass, by each sentence's text, so that a keystroke costs one sentence however long the text is. */
-let last: { labeller: Labeller; corrections: string; labelled: Map<string, Sentence[]> } | undefined;
+/** One sentence of a text, labelled alone, so its tokens' offsets count from `start`. */
+interface Part {
+  readonly start: number;
+  readonly labeller: Labeller;
+  readonly sentences: readonly Sentence[];
+}
 
-/** Labels up to `limit` sentences. Their tokens' offsets count from their own starts. */
-export async function labelText(request: Request, limit: number): Promise<Labelled> {
-  const labeller = await labellerFor(request);
+/** The last pass, by each sentence's text, so that a keystroke costs one sentence however long the text is. */
+let last: { corrections: string; parts: Map<string, Part> } | undefined;
+
+async function labelParts(request: Request, limit: number): Promise<{ parts: Part[]; more: boolean }> {
   const corrections = JSON.stringify(request.corrections);
-  const known = last?.labeller === labeller && last.corrections === corrections ? last.labelled : undefined;
-  const labelled = new Map<string, Sentence[]>();
+  const known = last?.corrections === corrections ? last.parts : undefined;
+  const pass = { corrections, parts: new Map<string, Part>() };
   const all = splitSentences(request.text);
-  const sentences = all.slice(0, limit).flatMap((pieces) => {
-    const text = request.text.slice(pieces[0].start, pieces[pieces.length - 1].end);
-    const found =
-      known?.get(text) ?? labeller.analyse(text).map((each) => labelCorrected(labeller, each, request.corrections));
-    labelled.set(text, found);
-    return found;
-  });
-  last = { labeller, corrections, labelled };
-  return { sentences, more: all.length > limit, roles: labeller.roles, language: labeller.model.language };
+  const parts: Part[] = [];
+  for (const pieces of all.slice(0, limit)) {
+    const { start } = pieces[0];
+    const text = request.text.slice(start, pieces[pieces.length - 1].end);
+    const labeller = await labellerFor(request, text);
+    const before = known?.get(text);
+    const sentences =
+      before?.labeller === labeller
+        ? before.sentences
+        : labeller.analyse(text).map((each) => labelCorrected(labeller, each, request.corrections));
+    parts.push({ start, labeller, sentences });
+    pass.parts.set(text, parts[parts.length - 1]);
+  }
+  last = pass;
+  return { parts, more: all.length > limit };
+}
+
+/** Labels up to `limit` sentences. */
+export async function labelText(request: Request, limit: number): Promise<Labelled> {
+  const { parts, more } = await labelParts(request, limit);
+  const languages = [...new Set(parts.flatMap(({ labeller }) => labeller.model.language ?? []))];
+  return { sentences: parts.flatMap(({ sentences }) => sentences), more, languages };
 }
 
 /** Labels one sentence under new corrections, or refuses them if they contradict each other. */
 export async function relabel(request: Request, sentence: Sentence, corrections: Corrections): Promise<Sentence> {
-  return labelOne(await labellerFor(request), sentence, corrections);
+  return labelOne(await labellerFor(request, sentence.text), sentence, corrections);
 }
 
-/** Why a token has its role. */
+/** Why a token has its role, and the roles that it could be given. */
 export async function explain(
   request: Request,
   sentence: Sentence,
   predicate: number,
   head: number,
-): Promise<Explanation> {
-  const labeller = await labellerFor(request);
+): Promise<Explanation & { roles: readonly string[] }> {
+  const labeller = await labellerFor(request, sentence.text);
   const corrections = request.corrections[keyOf(sentence)];
-  return labeller.explain(sentence, predicate, head, { pins: corrections && pinsOf(labeller, corrections) });
+  const pins = corrections && pinsOf(labeller, corrections);
+  return { ...labeller.explain(sentence, predicate, head, { pins }), roles: labeller.roles };
 }
 
 /** Refuses a file that is not a model that can label text. */
@@ -127,7 +147,19 @@ export function exportSentences(sentences: readonly Sentence[], format: ExportFo
 
 /** The whole of a text, labelled, as the text of a file. */
 export async function exportText(request: Request, format: ExportFormat): Promise<Blob> {
-  const labeller = await labellerFor(request);
-  const sentences = labeller.analyse(request.text).map((each) => labelCorrected(labeller, each, request.corrections));
-  return exportSentences(sentences, format);
+  const { parts } = await labelParts(request, Infinity);
+  const placed = parts.flatMap(({ start: offset, sentences }) =>
+    sentences.map((sentence) => ({
+      ...sentence,
+      tokens: sentence.tokens.map(({ start = 0, end = 0, ...token }) => ({
+        ...token,
+        start: offset + start,
+        end: offset + end,
+      })),
+    })),
+  );
+  return exportSentences(
+    placed.map((sentence, at) => ({ ...sentence, id: `s${at + 1}` })),
+    format,
+  );
 }

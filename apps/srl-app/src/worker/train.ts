@@ -49,8 +49,10 @@ export interface Scores extends Omit<Evaluation, "errors"> {
 /** A model trained on the whole source. */
 export interface Trained {
   readonly file: File;
-  /** False for a language that no bundled stage can analyse. */
-  readonly labelsText: boolean;
+  /** Absent for a language that no bundled stage can analyse. */
+  readonly language?: Language;
+  readonly sentences: number;
+  readonly fromSample: boolean;
   readonly scores?: Scores;
   readonly formulas: ReturnType<typeof modelFormulas>;
   readonly strongest: readonly WeightedFormula[];
@@ -61,6 +63,7 @@ const FOLDS = 5;
 /** Past this many sentences one held-out fifth is enough to score on. */
 const MOST_CROSS_VALIDATED = 300;
 const LISTED = 200;
+const RANKED = 2000;
 
 const samples = {
   vi: () => import("../train/samples/vi.conllu?raw"),
@@ -113,15 +116,23 @@ export function learn(source: Source, formulas: TrainOptions["formulas"]): Promi
     const model = { ...trained, language: trained.language ?? guess };
     return {
       file: new File([modelToBytes(model) as Uint8Array<ArrayBuffer>], `${model.language ?? "roles"}.srl`),
-      labelsText: model.language !== undefined,
+      language: model.language,
+      sentences: sentences.length,
+      fromSample: source.sample !== undefined,
       scores: await score(sentences, {
         formulas,
         onProgress: ({ done, total }) => onProgress({ phase: "scoring", done, total }),
       }),
       formulas: modelFormulas(model),
-      strongest: strongestFormulas([decodeModel(model.roles).model], 40),
+      strongest: extremes(strongestFormulas([decodeModel(model.roles).model], RANKED)),
     };
   });
+}
+
+/** The largest weights for a role, then against one. Ranked together, the rarity of each role would fill the list. */
+function extremes(ranked: readonly WeightedFormula[]): WeightedFormula[] {
+  const signed = (sign: number): WeightedFormula[] => ranked.filter(({ weight }) => Math.sign(weight) === sign);
+  return [...signed(1).slice(0, 30), ...signed(-1).slice(0, 10)];
 }
 
 async function score(sentences: readonly Sentence[], options: TrainOptions): Promise<Scores | undefined> {
