@@ -116,8 +116,24 @@ export function componentGraph(graph: FactorGraph, weights: Weights, found: Comp
 /** Kept between calls so that cutting a small part from a large graph costs only the part's size. */
 let slotShift: Int32Array | undefined;
 
-/** The graph of some features, in the order given. `variables` must include all that they read. */
+function isEvery(items: Int32Array, count: number): boolean {
+  if (items.length !== count) return false;
+  for (let at = 0; at < count; at++) if (items[at] !== at) return false;
+  return true;
+}
+
+/** The graph of some features, in the order given. `variables` must include all that they read. The whole is not copied. */
 export function subgraph(graph: FactorGraph, weights: Weights, variables: Int32Array, features: Int32Array): Subgraph {
+  if (isEvery(variables, graph.variableCount) && isEvery(features, graph.featureCount)) {
+    const slots = graph.slotVariable.map((_, slot) => slot);
+    return {
+      graph,
+      weights: { slots: weights.slots, features: weights.features, offset: 0 },
+      variables,
+      slots,
+      features,
+    };
+  }
   slotShift = withRoom(slotShift ?? new Int32Array(0), graph.variableCount);
   const shift = slotShift;
   const slotStart = new Int32Array(variables.length + 1);

@@ -19,18 +19,28 @@ export interface PackedLists {
   readonly items: Int32Array;
 }
 
-export interface FlipIndex extends NestedIndex {
+export interface FlipIndex extends PairIndex, NestedIndex {
   readonly kind: Uint8Array;
   /** Each gate's lower then upper bound. One that cannot bind is moved far off, so that no flip comes near it. */
   readonly bounds: Int32Array;
-  /** By slot: the pair features that read it. */
-  readonly pairs: PackedLists;
-  /** Beside `pairs.items`: the feature's other slot. */
-  readonly partner: Int32Array;
+  /** The features that are not pairs. */
+  readonly others: Int32Array;
   /** By slot, three entries for each triple that reads it: `2 * feature + negated`, then the other two literals. */
   readonly triples: PackedLists;
   /** By slot: `2 * feature + negated` for the flat features that read it. */
   readonly flats: PackedLists;
+}
+
+/** A pair's truth as a polynomial in its two slots. */
+interface PairIndex {
+  /** By slot: the pair features that read it. */
+  readonly pairs: PackedLists;
+  /** Beside `pairs.items`: the feature's other slot, and the coefficients of this slot and of the product. */
+  readonly partner: Int32Array;
+  readonly linear: Int8Array;
+  readonly product: Int8Array;
+  /** The pairs that hold while neither slot is active. */
+  readonly idlePairs: Int32Array;
 }
 
 interface NestedIndex {
@@ -62,40 +72,77 @@ export function packLists(listCount: number, fill: (emit: (list: number, item: n
 
 /** Without `useProducts`, pairs and triples count as flat, so that their truth is tracked. */
 export function flipIndex(graph: FactorGraph, useProducts: boolean): FlipIndex {
-  const { featureCount, inputStart, inputs } = graph;
-  const slotCount = graph.slotVariable.length;
+  const { inputStart, inputs } = graph;
   const kind = featureKinds(graph, useProducts);
+  const [pairs, others] = splitPairs(kind);
   const occurrences = (wanted: number): PackedLists =>
-    packLists(slotCount, (emit) => {
-      for (let feature = 0; feature < featureCount; feature++) {
+    packLists(graph.slotVariable.length, (emit) => {
+      for (let index = 0; index < others.length; index++) {
+        const feature = others[index];
         if (kind[feature] !== wanted) continue;
-        for (let at = inputStart[feature]; at < inputStart[feature + 1]; at++) {
-          emit(inputs[at] >> 1, wanted === PAIR ? feature : 2 * feature + (inputs[at] & 1));
-        }
+        for (let at = inputStart[feature]; at < inputStart[feature + 1]; at++)
+          emit(inputs[at] >> 1, 2 * feature + (inputs[at] & 1));
       }
     });
-  const pairs = occurrences(PAIR);
-  const partner = new Int32Array(pairs.items.length);
-  for (let slot = 0; slot < slotCount; slot++) {
-    for (let at = pairs.start[slot]; at < pairs.start[slot + 1]; at++) {
-      const first = inputStart[pairs.items[at]];
-      partner[at] = (inputs[first] >> 1) + (inputs[first + 1] >> 1) - slot;
-    }
-  }
-  const bounds = new Int32Array(2 * graph.gateCount);
-  for (let gate = 0; gate < graph.gateCount; gate++) {
-    bounds[2 * gate] = graph.atLeast[gate] > 0 ? graph.atLeast[gate] : -FAR;
-    bounds[2 * gate + 1] = graph.atMost[gate] < inputStart[gate + 1] - inputStart[gate] ? graph.atMost[gate] : FAR;
-  }
   return {
     kind,
-    bounds,
-    pairs,
-    partner,
+    bounds: gateBounds(graph),
+    others,
+    ...indexPairs(graph, pairs),
     triples: indexTriples(graph, occurrences(TRIPLE)),
     flats: occurrences(FLAT),
     ...indexNested(graph, kind),
   };
+}
+
+/** The pair features, then the others. */
+function splitPairs(kind: Uint8Array): [Int32Array, Int32Array] {
+  const features = new Int32Array(kind.length);
+  let [low, high] = [0, kind.length];
+  for (let feature = 0; feature < kind.length; feature++) features[kind[feature] === PAIR ? low++ : --high] = feature;
+  return [features.subarray(0, low), features.slice(low).reverse()];
+}
+
+function gateBounds({ gateCount, inputStart, atLeast, atMost }: FactorGraph): Int32Array {
+  const bounds = new Int32Array(2 * gateCount);
+  for (let gate = 0; gate < gateCount; gate++) {
+    bounds[2 * gate] = atLeast[gate] > 0 ? atLeast[gate] : -FAR;
+    bounds[2 * gate + 1] = atMost[gate] < inputStart[gate + 1] - inputStart[gate] ? atMost[gate] : FAR;
+  }
+  return bounds;
+}
+
+function indexPairs(
+  { slotVariable, inputStart, inputs, atLeast, atMost }: FactorGraph,
+  features: Int32Array,
+): PairIndex {
+  const start = new Int32Array(slotVariable.length + 1);
+  for (let at = 0; at < 2 * features.length; at++) start[(inputs[inputStart[features[at >> 1]] + (at & 1)] >> 1) + 1]++;
+  for (let slot = 0; slot < slotVariable.length; slot++) start[slot + 1] += start[slot];
+  const next = start.slice();
+  const [items, partner] = [new Int32Array(2 * features.length), new Int32Array(2 * features.length)];
+  const [linear, product] = [new Int8Array(items.length), new Int8Array(items.length)];
+  const idlePairs = new Int32Array(features.length);
+  let idleCount = 0;
+  for (let index = 0; index < features.length; index++) {
+    const feature = features[index];
+    const first = inputStart[feature];
+    // Bit `k` is the feature's truth with `k` true inputs.
+    const truths = ((2 << Math.min(2, atMost[feature])) - 1) & (-1 << Math.max(0, atLeast[feature]));
+    const negations = (inputs[first] & 1) + (inputs[first + 1] & 1);
+    const idle = (truths >> negations) & 1;
+    const curvature = (truths >> 2) - (truths & 2) + (truths & 1);
+    if (idle) idlePairs[idleCount++] = feature;
+    for (let side = 0; side < 2; side++) {
+      const input = inputs[first + side];
+      const at = next[input >> 1]++;
+      items[at] = feature;
+      partner[at] = inputs[first + 1 - side] >> 1;
+      linear[at] = ((truths >> (negations + 1 - 2 * (input & 1))) & 1) - idle;
+      product[at] = negations === 1 ? -curvature : curvature;
+    }
+  }
+  return { pairs: { start, items }, partner, linear, product, idlePairs: idlePairs.subarray(0, idleCount) };
 }
 
 function indexTriples({ inputStart, inputs }: FactorGraph, { start, items }: PackedLists): PackedLists {

@@ -52,7 +52,9 @@ export class FlipState {
   private readonly coupling: Float64Array;
   /** What each mention now adds to its slot, in units of its feature's weight. */
   private readonly effect: Int8Array;
-  private weights: Weights;
+  /** `slotScore` and `score` as they would be with no slot active, from the slots' own weights and the pairs. */
+  private readonly restScore: Float64Array;
+  private offset = 0;
 
   constructor(
     readonly graph: FactorGraph,
@@ -75,7 +77,7 @@ export class FlipState {
     this.featureWeight = new Float64Array(graph.featureCount);
     this.coupling = new Float64Array(this.index.partner.length);
     this.effect = new Int8Array(this.index.mentionFeature.length);
-    this.weights = weights;
+    this.restScore = new Float64Array(slotCount);
     this.setWeights(weights);
   }
 
@@ -92,6 +94,12 @@ export class FlipState {
   /** The soft two-literal features as products: while slot `s` is active, each of its partners earns its `weight`. */
   get couplings(): Couplings {
     return { start: this.index.pairs.start, partner: this.index.partner, weight: this.coupling };
+  }
+
+  /** Whether `couplings` holds every feature that reads the slot. */
+  isPaired(slot: number): boolean {
+    const { triples, flats, slotMentions } = this.index;
+    return [triples, flats, slotMentions].every(({ start }) => start[slot] === start[slot + 1]);
   }
 
   isTrue(feature: number): boolean {
@@ -130,10 +138,20 @@ export class FlipState {
 
   /** Keeps the assignment and takes new weights. */
   setWeights(weights: Weights): void {
-    this.weights = weights;
-    this.featureWeight.set(weights.features);
-    const { items } = this.index.pairs;
-    for (let at = 0; at < items.length; at++) this.coupling[at] = weights.features[items[at]] * this.product(items[at]);
+    const { pairs, linear, product, idlePairs } = this.index;
+    const { coupling, restScore } = this;
+    const { features } = weights;
+    this.featureWeight.set(features);
+    for (let slot = 0; slot < restScore.length; slot++) {
+      let sum = weights.slots[slot];
+      for (let at = pairs.start[slot], end = pairs.start[slot + 1]; at < end; at++) {
+        coupling[at] = features[pairs.items[at]] * product[at];
+        sum += features[pairs.items[at]] * linear[at];
+      }
+      restScore[slot] = sum;
+    }
+    this.offset = weights.offset;
+    for (let at = 0; at < idlePairs.length; at++) this.offset += features[idlePairs[at]];
     this.recompute();
   }
 
@@ -334,27 +352,26 @@ export class FlipState {
     return count;
   }
 
-  /** The coefficient of the product of its two slots, when a pair feature is written as a polynomial. */
-  private product(feature: number): number {
-    const { inputStart, inputs } = this.graph;
-    const curvature = this.holds(feature, 2) - 2 * this.holds(feature, 1) + this.holds(feature, 0);
-    return (inputs[inputStart[feature]] ^ inputs[inputStart[feature] + 1]) & 1 ? -curvature : curvature;
-  }
-
   private recompute(): void {
-    const { featureCount, hard } = this.graph;
+    const { hard } = this.graph;
+    const { pairs, partner, others } = this.index;
+    const { current, slotScore, restScore, coupling } = this;
     this.active.fill(0);
-    this.slotScore.set(this.weights.slots);
+    slotScore.set(restScore);
     this.slotHard.fill(0);
     this.effect.fill(0);
     this.broken.clear();
     this.unsatisfied.clear();
-    let score = this.weights.offset;
-    for (const slot of this.current) {
+    let score = this.offset;
+    for (let variable = 0; variable < current.length; variable++) {
+      const slot = current[variable];
       this.active[slot] = 1;
-      score += this.weights.slots[slot];
+      score += slotScore[slot];
+      for (let at = pairs.start[slot]; at < pairs.start[slot + 1]; at++) slotScore[partner[at]] += coupling[at];
+      this.work += pairs.start[slot + 1] - pairs.start[slot];
     }
-    for (let feature = 0; feature < featureCount; feature++) {
+    for (let at = 0; at < others.length; at++) {
+      const feature = others[at];
       const count = this.countInputs(feature);
       const truth = this.holds(feature, count);
       if (truth && !hard[feature]) score += this.featureWeight[feature];
@@ -367,7 +384,7 @@ export class FlipState {
       const ifFalse = this.holds(feature, count + 1) - truth;
       if (ifTrue !== 0 || ifFalse !== 0) this.creditInputs(feature, ifTrue, ifFalse, -1);
     }
-    this.work += 8 * featureCount;
+    this.work += 8 * others.length;
     this.score = score;
   }
 }

@@ -9,6 +9,7 @@ import { alternatingPath } from "../src/moves/alternating-path.js";
 import { cascade } from "../src/moves/cascade.js";
 import { modeJump } from "../src/moves/mode-jump.js";
 import { regroup } from "../src/moves/regroup.js";
+import { shuttle } from "../src/moves/shuttle.js";
 import { draw, Walker } from "../src/moves/walker.js";
 import { wolff } from "../src/moves/wolff.js";
 import { worm } from "../src/moves/worm.js";
@@ -134,4 +135,34 @@ test.each([0, -2])("regrouping keeps an equivalence with a missing pair and coup
   expect(rest.graph.hard.includes(1)).toBe(false);
   const move = (walker) => regroup(walker, rest.partitions[0], rest.weights.slots);
   expect(expectInvariant(model, move, 20_000, rest)).toBeGreaterThan(0.3);
+});
+
+test("a shuttle leaves a dense network as flipping one variable after another would", () => {
+  fc.assert(
+    fc.property(fc.nat(), fc.integer({ min: 2, max: 3 }), (seed, values) => {
+      const random = Random.seeded(seed);
+      const builder = new FactorGraphBuilder();
+      const all = Array.from({ length: 24 }, () => builder.addVariable(values));
+      const literal = (variable) => builder.is(variable, random.below(values));
+      for (const a of all)
+        for (const b of all.slice(0, a)) builder.addFeature(builder.or([literal(a), not(literal(b))]), random.normal());
+      builder.addFeature(builder.and([0, 1, 2].map(literal)), 1);
+      const model = builder.build();
+      const variables = Int32Array.from(all.slice(0, 20));
+      const centres = [0, 1].map((value) => variables.map((variable) => builder.slot(variable, value)));
+      const [carried, flipped] = [Walker.on(model).state, Walker.on(model).state];
+      const carry = shuttle(carried, variables, centres);
+      for (const to of [1, 0, 1]) {
+        const stray = random.below(variables.length);
+        const target = centres[to].with(stray, builder.slot(stray, random.below(values)));
+        carry(target, 1 - to, to);
+        for (const slot of target) flipped.flip(slot);
+        expect(carried.assignment()).toEqual(flipped.assignment());
+        expect(carried.score).toBeCloseTo(flipped.score, 9);
+        flipped.slotScore.forEach((_, slot) => void expect(carried.gain(slot)).toBeCloseTo(flipped.gain(slot), 9));
+      }
+      expect(carried.work).toBeLessThan(flipped.work);
+    }),
+    { numRuns: 20 },
+  );
 });

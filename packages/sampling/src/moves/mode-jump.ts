@@ -2,7 +2,8 @@
 // earlier chains had in some other mode. Where many weak pulls make the modes, as in a dense network, such a product is
 // close to the mode itself, so the jump works however high the barrier is.
 
-import { type FactorGraph, featureScopes, findRoot, type Random, valueCount } from "@markov-logic/graph";
+import { type FactorGraph, featureScopes, findRoot, valueCount } from "@markov-logic/graph";
+import { shuttle } from "./shuttle.js";
 import { draw, type Move, type Walker } from "./walker.js";
 
 /** Variables that change mode together. */
@@ -18,7 +19,10 @@ const MAX_MODES = 16;
 /** Every value keeps some chance, so that every jump can be reversed. */
 const FLOOR = 1e-4;
 
-/** From the slot marginals of chains that disagree: one region of all that differs, then its connected parts. */
+/**
+ * From the slot marginals of chains that disagree: one region of all that differs, then its connected parts, then the
+ * pieces of those that changed as one from chain to chain.
+ */
 export function findRegions(graph: FactorGraph, means: readonly Float64Array[], reserved: Uint8Array): Region[][] {
   const spread = new Float64Array(graph.variableCount);
   graph.slotVariable.forEach((variable, slot) => {
@@ -26,24 +30,39 @@ export function findRegions(graph: FactorGraph, means: readonly Float64Array[], 
     if (!reserved[variable]) spread[variable] = Math.max(spread[variable], Math.max(...values) - Math.min(...values));
   });
   const differing = (least: number): number[] => [...spread.keys()].filter((variable) => spread[variable] > least);
+  /** Which chains agree on a variable's likeliest value. */
+  const pattern = (variable: number): string => {
+    const values = means.map((mean) =>
+      likeliest(mean.subarray(graph.slotStart[variable], graph.slotStart[variable + 1])),
+    );
+    return values.map((value) => values.indexOf(value)).join();
+  };
   const whole = differing(0.02);
-  const parts = connectedParts(graph, differing(0.3)).filter((part) => part.length > 1 && part.length < whole.length);
-  return [[whole], parts]
+  const parts = connectedParts(graph, differing(0.3), () => "").filter((part) => part.length < whole.length);
+  const known = new Set([whole, ...parts].map((part) => part.join()));
+  const pieces = connectedParts(graph, differing(0.3), pattern).filter((piece) => !known.has(piece.join()));
+  return [[whole], parts, pieces]
     .map((sets) => sets.map((variables) => fit(graph, variables, means)).filter(({ modes }) => modes.length > 1))
     .filter((regions) => regions.length > 0);
 }
 
-function connectedParts(graph: FactorGraph, variables: readonly number[]): number[][] {
+/** The sets of two or more of `variables` that are of one kind and joined by features. */
+function connectedParts(
+  graph: FactorGraph,
+  variables: readonly number[],
+  kindOf: (variable: number) => string,
+): number[][] {
   const parent = new Int32Array(graph.variableCount).fill(-1);
-  for (const variable of variables) parent[variable] = variable;
+  const kinds: string[] = Array(graph.variableCount);
+  for (const variable of variables) [parent[variable], kinds[variable]] = [variable, kindOf(variable)];
   const scopes = featureScopes(graph);
   for (let feature = 0; feature < graph.featureCount; feature++) {
-    let root = -1;
     for (let at = scopes.start[feature]; at < scopes.start[feature + 1]; at++) {
-      if (parent[scopes.variables[at]] < 0) continue;
-      const other = findRoot(parent, scopes.variables[at]);
-      if (root < 0) root = other;
-      parent[other] = root;
+      const variable = scopes.variables[at];
+      if (parent[variable] < 0) continue;
+      let first = scopes.start[feature];
+      while (kinds[scopes.variables[first]] !== kinds[variable]) first++;
+      parent[findRoot(parent, variable)] = findRoot(parent, scopes.variables[first]);
     }
   }
   const parts = new Map<number, number[]>();
@@ -52,7 +71,7 @@ function connectedParts(graph: FactorGraph, variables: readonly number[]): numbe
     if (!parts.has(root)) parts.set(root, []);
     parts.get(root)?.push(variable);
   }
-  return [...parts.values()];
+  return [...parts.values()].filter((part) => part.length > 1);
 }
 
 function fit(graph: FactorGraph, variables: readonly number[], means: readonly Float64Array[]): Region {
@@ -78,44 +97,54 @@ function fit(graph: FactorGraph, variables: readonly number[], means: readonly F
 
 /** Jumps in one of `regions`, chosen at random. */
 export function modeJump(walker: Walker, regions: readonly Region[]): Move {
+  const jumps = regions.map((region) => jumpIn(walker, region));
+  return { limit: regions.length, attempt: (random) => jumps[random.below(jumps.length)](random) };
+}
+
+function jumpIn(walker: Walker, { variables, modes }: Region): Move["attempt"] {
   const { state } = walker;
   const { slotStart } = state.graph;
-  const logModes = regions.map(({ modes }) => modes.map((mode) => mode.map(Math.log)));
+  const logModes = modes.map((mode) => mode.map(Math.log));
+  /** Where each variable's values begin in a mode, and what turns a place there into a slot. */
+  const firsts = new Int32Array(variables.length + 1);
+  for (const [at, variable] of variables.entries()) firsts[at + 1] = firsts[at] + valueCount(state.graph, variable);
+  const shifts = variables.map((variable, at) => slotStart[variable] - firsts[at]);
+  const centres = modes.map((mode) =>
+    shifts.map((shift, at) => shift + firsts[at] + likeliest(mode.subarray(firsts[at], firsts[at + 1]))),
+  );
+  const carry = shuttle(state, variables, centres);
+  const [held, drawn] = [variables.slice(), variables.slice()];
 
-  /** The log-probability of the region's present values under each mode. */
-  const likelihoods = (index: number): number[] =>
-    logModes[index].map((logs) => {
+  /** The log-probability of some slots under each mode. */
+  const likelihoods = (slots: Int32Array): number[] =>
+    logModes.map((logs) => {
       let sum = 0;
-      let at = 0;
-      for (const variable of regions[index].variables) {
-        sum += logs[at + state.current[variable] - slotStart[variable]];
-        at += slotStart[variable + 1] - slotStart[variable];
-      }
+      for (let at = 0; at < slots.length; at++) sum += logs[slots[at] - shifts[at]];
       return sum;
     });
 
-  const attempt = (random: Random): boolean => {
-    const index = random.below(regions.length);
-    const { variables, modes } = regions[index];
-    state.work += 100 + variables.length * (15 + 6 * modes.length);
-    const before = likelihoods(index);
-    const home = nearest(before);
-    const mode = modes[(home + 1 + random.below(modes.length - 1)) % modes.length];
+  return (random) => {
+    state.work += 100 + variables.length * (15 + 3 * modes.length);
+    for (let at = 0; at < held.length; at++) held[at] = state.current[variables[at]];
+    const before = likelihoods(held);
+    const home = likeliest(before);
+    const away = (home + 1 + random.below(modes.length - 1)) % modes.length;
+    for (let at = 0; at < drawn.length; at++)
+      drawn[at] = shifts[at] + draw(modes[away], firsts[at], firsts[at + 1], 1, random);
+    const after = likelihoods(drawn);
     walker.begin();
-    let at = 0;
-    for (const variable of variables) {
-      const end = at + slotStart[variable + 1] - slotStart[variable];
-      walker.propose(slotStart[variable] + draw(mode, at, end, 1, random) - at);
-      at = end;
+    carry(drawn, home, away);
+    if (!walker.accepts(logSumWithout(before, likeliest(after)) - logSumWithout(after, home), random)) {
+      carry(held, away, home);
+      return false;
     }
-    const after = likelihoods(index);
-    return walker.settle(logSumWithout(before, nearest(after)) - logSumWithout(after, home), random);
+    for (let at = 0; at < held.length; at++) if (held[at] !== drawn[at]) walker.left.push(held[at]);
+    return walker.left.length > 0;
   };
-  return { limit: regions.length, attempt };
 }
 
-function nearest(likelihoods: readonly number[]): number {
-  return likelihoods.indexOf(Math.max(...likelihoods));
+function likeliest(chances: readonly number[] | Float64Array): number {
+  return chances.indexOf(Math.max(...chances));
 }
 
 function logSumWithout(logs: readonly number[], skipped: number): number {

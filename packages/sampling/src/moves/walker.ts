@@ -45,11 +45,16 @@ export class Walker {
     this.state.flip(slot);
   }
 
-  /** Keeps or undoes the proposal. `hastings` is the log of the chance of proposing its reverse over its own. */
-  settle(hastings: number, random: Random): boolean {
+  /** Tests the change since `begin`. `hastings` is the log of the chance of proposing its reverse over its own. */
+  accepts(hastings: number, random: Random): boolean {
     const more = this.state.broken.size - this.broken;
     const logRatio = this.beta * (this.state.score - this.score) - (more === 0 ? 0 : this.penalty * more) + hastings;
-    return logRatio >= 0 || Math.log(random.float()) < logRatio ? this.left.length > 0 : this.undo();
+    return logRatio >= 0 || Math.log(random.float()) < logRatio;
+  }
+
+  /** Keeps the proposal if it passes the test, or undoes it. */
+  settle(hastings: number, random: Random): boolean {
+    return this.accepts(hastings, random) ? this.left.length > 0 : this.undo();
   }
 
   /** Undoes the proposal, and returns false for the move to pass on. */

@@ -3,7 +3,7 @@
 // and true, of which each key allows one.
 
 import { type FactorGraph, innerGate, type Part, withRoom } from "@markov-logic/graph";
-import { Counters } from "./counters.js";
+import { Counters, MAX_BITS } from "./counters.js";
 
 /** The fields of a choice, which takes `FIELDS` integers. */
 export const FIELDS = 6;
@@ -47,6 +47,8 @@ export class TrellisPlan {
   /** Plans `part`, whose variables ascend. False if too many counters are open at once. */
   lay(graph: FactorGraph, { variables, features }: Part): boolean {
     const { counters } = this;
+    // A feature takes a bit when its first variable is reached.
+    if (features.length > MAX_BITS * variables.length) return false;
     counters.reset(graph);
     this.heads = withRoom(this.heads, 3 * graph.variableCount);
     this.featureLinks = withRoom(this.featureLinks, 2 * graph.featureCount);
