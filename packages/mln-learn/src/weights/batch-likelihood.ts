@@ -3,7 +3,7 @@
 import type { ExactSolver } from "@markov-logic/solvers";
 import { type Loss, type MinimizeOptions, minimize } from "../optimize/minimize.js";
 import type { Fit } from "./epochs.js";
-import { exactLikelihood } from "./exact-likelihood.js";
+import { exactLikelihood, expectations } from "./exact-likelihood.js";
 import { accumulate } from "./gradient.js";
 import type { Example } from "./training-set.js";
 import { weigh } from "./weigh.js";
@@ -30,14 +30,12 @@ export function exactCurvature(
   pool: WeightPool,
   examples: readonly Example[],
 ): (weights: Float64Array) => Float64Array {
-  const squared = (coefficients: Float64Array): Float64Array => coefficients.map((value) => value * value);
-  const variances = (probabilities: Float64Array): Float64Array => probabilities.map((p) => p * (1 - p));
   return (weights) => {
     pool.weights = weights;
     pool.gradient = new Float64Array(weights.length);
     for (const example of examples) {
-      const { graph, terms, rows } = example;
-      const { slots, features } = solver.marginals(graph, weigh(pool, example), { expectations: true });
+      const { terms, rows } = example;
+      const { slots, features } = expectations(solver, example, weigh(pool, example));
       accumulate(
         pool,
         {
@@ -45,11 +43,23 @@ export function exactCurvature(
           terms: { ...terms, coefficient: squared(terms.coefficient) },
           rows: { ...rows, coefficient: rows.coefficient && squared(rows.coefficient) },
         },
-        { slots: variances(slots), features: variances(features as Float64Array) },
+        { slots: variances(slots), features: variances(features) },
       );
     }
     return pool.gradient;
   };
+}
+
+function squared(values: Float64Array): Float64Array {
+  const squares = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) squares[i] = values[i] * values[i];
+  return squares;
+}
+
+/** In place. */
+function variances(probabilities: Float64Array): Float64Array {
+  for (let i = 0; i < probabilities.length; i++) probabilities[i] *= 1 - probabilities[i];
+  return probabilities;
 }
 
 /** Leaves the optimum in the pool, which must be dense. */

@@ -4,7 +4,7 @@ import { ExactSolver } from "@markov-logic/solvers";
 import type { MinimizeOptions } from "../optimize/minimize.js";
 import { exactLoss, fitExactly } from "./batch-likelihood.js";
 import type { Fit } from "./epochs.js";
-import { chainsMeet } from "./mixing.js";
+import { chainsFindTruth } from "./mixing.js";
 import type { LearnOptions } from "./options.js";
 import { type Prior, penaltyOf } from "./prior.js";
 import { fitBySampling } from "./sampled-likelihood.js";
@@ -55,12 +55,17 @@ export class Batch {
     return fitExactly(this.solver, this.pool, examples, { ...this.penalty, signal, onProgress, ...settings });
   }
 
-  /** Whether chains mix in the largest world, where the pull between variables is strongest. */
-  mixes(): boolean {
+  /** The place in `examples` of the largest world that needs chains, where the pull between variables is strongest. */
+  get hardest(): number {
+    return this.examples.indexOf(this.large.reduce((a, b) => (b.graph.inputs.length > a.graph.inputs.length ? b : a)));
+  }
+
+  /** Whether sampling can be trusted under the pool's weights. */
+  canSample(): boolean {
     if (this.isExact || this.options.signal?.aborted) return true;
     this.options.onProgress?.({ phase: "checking that chains mix" });
-    const largest = this.large.reduce((a, b) => (b.graph.inputs.length > a.graph.inputs.length ? b : a));
-    return chainsMeet(largest, weigh(this.pool, largest), this.options.seed ?? 0);
+    const example = this.examples[this.hardest];
+    return chainsFindTruth(example, weigh(this.pool, example), this.options.seed ?? 0);
   }
 
   private canSolve(example: Example): boolean {

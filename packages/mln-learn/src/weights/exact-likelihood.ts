@@ -1,7 +1,7 @@
 // The exact conditional likelihood of one world. Its gradient is the expected counts less the observed ones. Unknown
 // atoms are summed out, which makes the observed counts expectations too: the E step of EM.
 
-import { type Assignment, type FactorGraph, score, TooLargeError, type Weights } from "@markov-logic/graph";
+import { type Assignment, type FactorGraph, TooLargeError, type Weights } from "@markov-logic/graph";
 import type { ExactSolver } from "@markov-logic/solvers";
 import type { Residuals } from "./gradient.js";
 import type { Example } from "./training-set.js";
@@ -14,14 +14,23 @@ export interface Likelihood extends Residuals {
 /** Throws `TooLargeError` where the solver cannot afford a component. */
 export function exactLikelihood(solver: ExactSolver, example: Example, weights: Weights): Likelihood {
   const { graph, truth, featureTruth } = example;
-  const expected = expectations(solver, graph, weights);
+  const expected = expectations(solver, example, weights);
   if (featureTruth) {
     subtractState(expected, graph, truth, featureTruth);
-    return { ...expected, loss: expected.logPartition - score(graph, weights, truth) };
+    return { ...expected, loss: expected.logPartition - scoreOfTruth(example, featureTruth, weights) };
   }
-  const observed = expectations(solver, graph, weights, truth);
+  const observed = expectations(solver, example, weights, truth);
   subtract(expected, observed);
   return { ...expected, loss: expected.logPartition - observed.logPartition };
+}
+
+function scoreOfTruth({ graph, truth }: Example, holds: Uint8Array, { slots, features, offset }: Weights): number {
+  let total = offset;
+  for (let variable = 0; variable < truth.length; variable++)
+    total += slots[graph.slotStart[variable] + truth[variable]];
+  for (let feature = 0; feature < holds.length; feature++)
+    if (holds[feature] && !graph.hard[feature]) total += features[feature];
+  return total;
 }
 
 /** Takes one state's slots and features away from the residuals. */
@@ -36,12 +45,19 @@ export function subtract(from: Residuals, { slots, features }: Residuals): void 
   for (let feature = 0; feature < features.length; feature++) from.features[feature] -= features[feature];
 }
 
-function expectations(
+/** The probability of each slot and feature. */
+export interface Expectations extends Residuals {
+  readonly logPartition: number;
+}
+
+/** Throws `TooLargeError` where the solver cannot afford a component. */
+export function expectations(
   solver: ExactSolver,
-  graph: FactorGraph,
+  { graph, forest }: Example,
   weights: Weights,
   clamp?: Assignment,
-): Residuals & { logPartition: number } {
+): Expectations {
+  if (forest) return forest.expectations(weights, clamp);
   const { slots, features, logPartition, unsolved } = solver.marginals(graph, weights, { expectations: true, clamp });
   if (unsolved.length > 0) {
     throw new TooLargeError(

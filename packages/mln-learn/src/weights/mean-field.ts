@@ -4,6 +4,7 @@
 
 import { type FactorGraph, innerGate } from "@markov-logic/graph";
 import { withRoom } from "@markov-logic/logic-core";
+import { PlannedForest } from "./planned-forest.js";
 import type { Example } from "./training-set.js";
 
 /** How the chance that a feature holds depends on its slots, when all inputs are taken to be independent. */
@@ -79,6 +80,17 @@ class Slopes {
   }
 }
 
+/** The truth as probabilities. An unknown variable is uniform. */
+export function truthSlots({ graph: { slotStart, slotVariable }, truth }: Example): Float64Array {
+  const slots = new Float64Array(slotVariable.length);
+  for (let variable = 0; variable < truth.length; variable++) {
+    const [first, end] = [slotStart[variable], slotStart[variable + 1]];
+    if (truth[variable] < 0) slots.fill(1 / (end - first), first, end);
+    else slots[first + truth[variable]] = 1;
+  }
+  return slots;
+}
+
 /** The example with each feature turned into its expected effect on single slots; with no `slots`, just left out. */
 export function meanFieldOf(example: Example, parameterCount: number, slots?: Float64Array): Example {
   const { graph, terms, weights } = example;
@@ -122,9 +134,11 @@ export function meanFieldOf(example: Example, parameterCount: number, slots?: Fl
 
   const none = new Int32Array(0);
   const gates = { inputStart: new Int32Array(1), inputs: none, atLeast: none, atMost: none, hard: new Uint8Array(0) };
+  const apart = { ...graph, ...gates, featureCount: 0, gateCount: 0 };
   return {
     ...example,
-    graph: { ...graph, ...gates, featureCount: 0, gateCount: 0 },
+    graph: apart,
+    forest: PlannedForest.of(apart),
     weights: {
       slots: weights.slots.map((weight, slot) => weight + sums[slot]),
       features: new Float64Array(0),

@@ -1,7 +1,7 @@
 // Whether sampling can be trusted under some weights. Chains that start at the truth never see a distant mode, such as
 // "every atom is true", and never notice that they are stuck. Inference starts from everywhere, so it meets both.
 
-import { type FactorGraph, valueCount, type Weights } from "@markov-logic/graph";
+import { type Assignment, type FactorGraph, valueCount, type Weights } from "@markov-logic/graph";
 import { PersistentChains } from "@markov-logic/sampling";
 import type { Example } from "./training-set.js";
 
@@ -13,24 +13,91 @@ const STUCK = 0.75;
 const APART = 0.8;
 /** A few tight pairs freeze a simple chain, but not the moves that inference has for them. */
 const HARMLESS = 0.005;
+const MOST_DRIFT = 0.03;
 
-/** Whether chains from opposite corners of the state space come to agree. A variable counts as often as it is read. */
-export function chainsMeet({ graph, truth }: Example, weights: Weights, seed: number): boolean {
-  const reads = new Int32Array(graph.variableCount);
-  for (let at = 0; at < graph.inputs.length; at++) {
-    if (graph.inputs[at] >= 0) reads[graph.slotVariable[graph.inputs[at] >> 1]]++;
+/** One chain, and what its latest run saw. */
+class Probe {
+  slots: Float64Array = new Float64Array(0);
+  private meanScore = 0;
+  private readonly chain: PersistentChains;
+
+  constructor(
+    graph: FactorGraph,
+    weights: Weights,
+    readonly start: Assignment,
+    seed: number,
+  ) {
+    this.chain = new PersistentChains(graph, weights, { chains: 1, seed, start });
   }
-  const corners = [truth.map(() => 0), truth.map((_, variable) => valueCount(graph, variable) - 1)];
-  const chains = corners.map((start, i) => new PersistentChains(graph, weights, { chains: 1, seed: seed + i, start }));
+
+  run(sweeps: number): void {
+    this.meanScore = 0;
+    const onSample = ({ score }: { score: number }): void => {
+      this.meanScore += score / sweeps;
+    };
+    this.slots = this.chain.sample(sweeps, { expectations: false, onSample }).slots;
+  }
+
+  /** The logarithm of the weight of the chain's mode, as mean field estimates it: mean score plus entropy. */
+  get logMass(): number {
+    return this.slots.reduce((sum, p) => (p > 0 ? sum - p * Math.log(p) : sum), this.meanScore);
+  }
+}
+
+/**
+ * Whether chains from opposite corners of the state space meet, or else the one in the heavier mode meets a chain from
+ * the labels. A lighter mode, such as "everyone smokes", does no harm: inference weighs it and leaves it.
+ */
+export function chainsFindTruth({ graph, truth }: Example, weights: Weights, seed: number): boolean {
+  const [low, high] = corners(graph, weights, seed);
+  if (meet(graph, low, high)) return true;
+  const heavier = low.logMass > high.logMass ? low : high;
+  const labels = truth.map((value, variable) => (value < 0 ? heavier.start[variable] : value));
+  return meet(graph, heavier, new Probe(graph, weights, labels, seed + 2));
+}
+
+/** Whether chains from opposite corners meet, and give each value about the share that `slots` does. */
+export function chainsSettleAt(graph: FactorGraph, weights: Weights, slots: Float64Array, seed: number): boolean {
+  const [low, high] = corners(graph, weights, seed);
+  return meet(graph, low, high, slots);
+}
+
+function corners(graph: FactorGraph, weights: Weights, seed: number): Probe[] {
+  const first = new Int32Array(graph.variableCount);
+  const last = first.map((_, variable) => valueCount(graph, variable) - 1);
+  return [first, last].map((start, i) => new Probe(graph, weights, start, seed + i));
+}
+
+/** In the disagreement, a variable counts as often as it is read. */
+function meet(graph: FactorGraph, one: Probe, other: Probe, expected?: Float64Array): boolean {
+  const { inputs, slotVariable, variableCount } = graph;
+  const reads = new Int32Array(variableCount);
+  for (let at = 0; at < inputs.length; at++) if (inputs[at] >= 0) reads[slotVariable[inputs[at] >> 1]]++;
+  let atStart = 1;
+  for (let v = 0; v < variableCount; v++) if (one.start[v] !== other.start[v]) atStart += reads[v];
   let before = Infinity;
   for (let sweeps = FIRST_SWEEPS; sweeps <= MOST_SWEEPS; sweeps *= 2) {
-    const [low, high] = chains.map((chain) => chain.sample(sweeps, { expectations: false }).slots);
-    const apart = reads.reduce((sum, count, v) => (distance(graph, v, low, high) > APART ? sum + count : sum), 0);
-    if (apart <= HARMLESS * graph.inputs.length) return true;
-    if (apart > STUCK * before) return false;
-    before = apart;
+    one.run(sweeps);
+    other.run(sweeps);
+    let apart = 0;
+    for (let v = 0; v < variableCount; v++) if (distance(graph, v, one.slots, other.slots) > APART) apart += reads[v];
+    const drift = expected ? Math.max(shift(graph, one.slots, expected), shift(graph, other.slots, expected)) : 0;
+    const excess = Math.max(apart / atStart / HARMLESS, drift / MOST_DRIFT);
+    if (excess <= 1) return true;
+    if (excess > STUCK * before) return false;
+    before = excess;
   }
   return false;
+}
+
+/** The most by which two estimates differ on the share of variables that take one value. */
+function shift({ slotStart, slotVariable, variableCount }: FactorGraph, from: Float64Array, to: Float64Array): number {
+  const sums: number[] = [];
+  for (let slot = 0; slot < from.length; slot++) {
+    const value = slot - slotStart[slotVariable[slot]];
+    sums[value] = (sums[value] ?? 0) + to[slot] - from[slot];
+  }
+  return sums.reduce((most, sum) => Math.max(most, Math.abs(sum)), 0) / variableCount;
 }
 
 /** The total variation between two estimates of one variable's distribution. */

@@ -5,8 +5,10 @@
 
 import { Batch } from "./batch.js";
 import type { Fit } from "./epochs.js";
+import { expectations } from "./exact-likelihood.js";
 import { refitForest } from "./forest.js";
-import { meanFieldOf } from "./mean-field.js";
+import { meanFieldOf, truthSlots } from "./mean-field.js";
+import { chainsSettleAt } from "./mixing.js";
 import type { Example } from "./training-set.js";
 import { weigh } from "./weigh.js";
 import { without } from "./without.js";
@@ -21,21 +23,28 @@ const LEVELS = 20;
 const MARGIN = 1.25;
 const ROUGHLY = { tolerance: 1e-4, phase: "fitting to predicted neighbours" };
 
+/** The weights of pseudo-likelihood, which are also left in the pool. */
+export function fitToTrueNeighbours(batch: Batch): Float64Array {
+  const { pool } = batch;
+  const examples = batch.examples.map((example) => meanFieldOf(example, pool.parameters.count, truthSlots(example)));
+  batch.regress(examples, { tolerance: 1e-3, phase: "starting from pseudo-likelihood" });
+  return pool.weights;
+}
+
 /** Leaves weights in the pool under which chains mix, if there are any. */
-export function fitStacked(whole: Batch): Fit {
+export function fitStacked(whole: Batch, start = fitToTrueNeighbours(whole)): Fit {
   const { pool, prior, options } = whole;
   const { count } = pool.parameters;
   const { features, sizes } = countFeatures(whole);
   const fixed = pool.maskOf([...sizes.keys()]);
 
   const apart = whole.examples.map((example) => meanFieldOf(example, count));
-  pool.weights = pool.weights.map((weight, entry) => (fixed[entry] ? 0 : weight));
+  pool.weights = start.map((weight, entry) => (fixed[entry] ? 0 : weight));
   whole.regress(apart, { ...ROUGHLY, fixed });
   const independent = pool.weights;
-  const stacked = whole.examples.map((example, i) =>
-    meanFieldOf(example, count, whole.solver.marginals(apart[i].graph, weigh(pool, apart[i])).slots),
-  );
-  const { fit, dropped } = dropCostlyRules(whole, stacked, sizes);
+  const predicted = apart.map((example) => expectations(whole.solver, example, weigh(pool, example)).slots);
+  const stacked = whole.examples.map((example, i) => meanFieldOf(example, count, predicted[i]));
+  const dropped = dropCostlyRules(whole, stacked, sizes);
   const notes = [
     "sampling is unreliable under the likeliest weights, so each atom was fitted to its neighbours' predictions",
   ];
@@ -53,10 +62,19 @@ export function fitStacked(whole: Batch): Fit {
   const full = pool.weights;
   const blend = (share: number): Float64Array =>
     independent.map((weight, entry) => weight + share * (full[entry] - weight));
-  const strength = strengthThatMixes((share) => {
-    pool.weights = blend(share);
-    return batch.mixes();
-  });
+  const strength = batch.isExact
+    ? 1
+    : strengthThatMixes((share) => {
+        // The predicted pull is taken off each atom, so the chains stay at the predictions unless the ties amplify them.
+        const i = batch.hardest;
+        pool.weights = independent;
+        const alone = weigh(pool, apart[i]).slots;
+        pool.weights = blend(share);
+        const pulled = weigh(pool, stacked[i]).slots;
+        const weights = weigh(pool, batch.examples[i]);
+        for (let slot = 0; slot < alone.length; slot++) weights.slots[slot] += alone[slot] - pulled[slot];
+        return chainsSettleAt(batch.examples[i].graph, weights, predicted[i], options.seed ?? 0);
+      });
   pool.weights = blend(strength);
   const pull = (rule: number): number => {
     let sum = 0;
@@ -65,13 +83,19 @@ export function fitStacked(whole: Batch): Fit {
     return sum;
   };
   const strongestFirst = [...sizes.keys()].filter((rule) => !dropped.includes(rule)).sort((a, b) => pull(b) - pull(a));
-  const forest = strength < 1 ? refitForest(batch, stacked, strongestFirst, [...sizes.keys()]) : undefined;
-  if (strength < 1 && forest?.rules.length !== strongestFirst.length) {
-    const which = forest ? "formulas that close loops between atoms" : "formulas that tie atoms together";
+  const forest = refitForest(batch, stacked, strongestFirst, [...sizes.keys()]);
+  if (strength < 1 && forest.rules.length < strongestFirst.length) {
+    const which =
+      forest.rules.length > 0 ? "formulas that close loops between atoms" : "formulas that tie atoms together";
     notes.push(`${which} were weakened to ${strength.toPrecision(2)} of their strength, so that inference converges`);
   }
-  const last = forest?.fit ?? fit;
-  return { ...last, method: "stacked", notes, dropped, converged: last.converged && !options.signal?.aborted };
+  return {
+    ...forest.fit,
+    method: "stacked",
+    notes,
+    dropped,
+    converged: forest.fit.converged && !options.signal?.aborted,
+  };
 }
 
 /** The number of features that each parameter weighs, and that each rule does if it weighs any. */
@@ -90,11 +114,7 @@ function countFeatures({ pool, examples }: Batch): { features: Int32Array; sizes
 }
 
 /** Fits the stacked examples, then tries them without each costly rule in turn, the costliest first. */
-function dropCostlyRules(
-  batch: Batch,
-  stacked: readonly Example[],
-  features: ReadonlyMap<number, number>,
-): { fit: Fit; dropped: number[] } {
+function dropCostlyRules(batch: Batch, stacked: readonly Example[], features: ReadonlyMap<number, number>): number[] {
   const { pool } = batch;
   const dropped: number[] = [];
   let fit = batch.regress(stacked, ROUGHLY);
@@ -108,7 +128,7 @@ function dropCostlyRules(
       fit = trial;
     } else pool.weights = kept;
   }
-  return { fit, dropped };
+  return dropped;
 }
 
 /** The greatest strength that mixes, by bisection over its logarithm, less a margin. */

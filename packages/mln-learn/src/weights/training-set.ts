@@ -3,6 +3,7 @@
 import { type Assignment, type FactorGraph, gateHolds, type RunOptions, type Weights } from "@markov-logic/graph";
 import type { Database } from "@markov-logic/logic-core";
 import { GroundingStoppedError, type TrainingGrounder, type TrainingNetwork } from "@markov-logic/mln";
+import type { PlannedForest } from "./planned-forest.js";
 
 /** One ground world with its labels. */
 export interface Example extends Pick<TrainingNetwork, "terms" | "rows"> {
@@ -15,6 +16,8 @@ export interface Example extends Pick<TrainingNetwork, "terms" | "rows"> {
   readonly featureTruth?: Uint8Array;
   /** 0 for each slot that means "false" or "none". */
   readonly isAtom: Uint8Array;
+  /** Solves the graph sooner than the general solver. */
+  readonly forest?: PlannedForest;
 }
 
 /** The examples, and what grounding had to drop from them. */
