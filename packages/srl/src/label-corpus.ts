@@ -13,17 +13,37 @@ export interface CorpusOptions extends RunOptions {
   readonly fromText?: boolean;
 }
 
+/** What labelling adds to a sentence. Given tokens are not sent back, since copying them costs a tenth of the work. */
+type Labels = Sentence | Pick<Sentence, "predicates">;
+
 /** Labels one shard. */
-export const shardJob: Job<{ model: SrlModel; fromText?: boolean }, Sentence[], Sentence[]> = {
+export const shardJob: Job<{ model: SrlModel; fromText?: boolean }, Sentence[], Labels[]> = {
   name: "srl.shard",
   prepare({ model, fromText }) {
     const labeller = new Labeller(model);
-    return (shard) => shard.map((sentence) => predict(labeller, sentence, fromText));
+    return (shard) =>
+      shard.map((sentence) =>
+        fromText ? predict(labeller, sentence, true) : { predicates: labeller.label(sentence).predicates },
+      );
   },
 };
 
 const shardSize = 64;
-const shardsAtOnce = 8;
+/** Rounds double from one shard, so output starts early, up to this many. */
+const mostShards = 16;
+
+async function* rounds(sentences: Iterable<Sentence> | AsyncIterable<Sentence>): AsyncGenerator<Sentence[][]> {
+  let shards: Sentence[][] = [];
+  let size = 1;
+  for await (const sentence of sentences) {
+    if ((shards.at(-1)?.length ?? shardSize) === shardSize) shards.push([]);
+    if (shards[shards.length - 1].push(sentence) < shardSize || shards.length < size) continue;
+    yield shards;
+    shards = [];
+    size = Math.min(2 * size, mostShards);
+  }
+  yield shards;
+}
 
 /** Each sentence beside its labelled form, in order. It stops early once `signal` aborts. */
 export async function* labelCorpus(
@@ -32,20 +52,23 @@ export async function* labelCorpus(
   { executor = inProcess, fromText, signal, onProgress }: CorpusOptions = {},
 ): AsyncGenerator<[given: Sentence, labelled: Sentence]> {
   const run = executor.open(shardJob, { model, fromText });
-  let shards: Sentence[][] = [];
   let done = 0;
-  const flush = async (): Promise<[Sentence, Sentence][]> => {
+  const label = async (shards: Sentence[][]): Promise<[Sentence, Sentence][]> => {
     const given = shards.flat();
-    const labelled = (await run(shards, signal)).flat();
-    shards = [];
+    const found = (await run(shards, signal)).flat();
     done += given.length;
     onProgress?.({ phase: "labelling", done });
-    return labelled.map((sentence, i) => [given[i], sentence]);
+    return found.map((labels, i) => [given[i], "tokens" in labels ? labels : { ...given[i], ...labels }]);
   };
-  for await (const sentence of sentences) {
-    if (signal?.aborted) return;
-    if ((shards.at(-1)?.length ?? shardSize) === shardSize) shards.push([]);
-    if (shards[shards.length - 1].push(sentence) === shardSize && shards.length === shardsAtOnce) yield* await flush();
+  // A round starts before the last one is handed on, so other threads have work while this one reads and writes.
+  let last: ReturnType<typeof label> = Promise.resolve([]);
+  for await (const shards of rounds(sentences)) {
+    if (signal?.aborted) break;
+    const next = label(shards);
+    // Its failure is raised where it is awaited.
+    next.catch(() => {});
+    yield* await last;
+    last = next;
   }
-  yield* await flush();
+  yield* await last;
 }

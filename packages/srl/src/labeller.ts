@@ -2,6 +2,7 @@
 
 import { InputError } from "@markov-logic/logic-core";
 import type { SrlModel } from "./model.js";
+import { Candidates } from "./roles/candidates.js";
 import { type Explanation, explain } from "./roles/explain.js";
 import { predicateFinder } from "./roles/predicates.js";
 import { type Pin, RoleLabeller } from "./roles/role-labeller.js";
@@ -20,7 +21,7 @@ export class Labeller {
   private analyser?: Analyser;
 
   constructor(readonly model: SrlModel) {
-    this.roleLabeller = new RoleLabeller(model.roles, new Map(model.pruning));
+    this.roleLabeller = new RoleLabeller(model.roles, new Candidates(model.pruning));
   }
 
   /** The roles that the model knows, commonest first. */

@@ -2,6 +2,7 @@
 
 import { InputError, printModel, printRule } from "@markov-logic/logic-core";
 import { decodeModel } from "@markov-logic/mln";
+import type { Pruning } from "./roles/candidates.js";
 import type { TextModel } from "./text/analyser.js";
 import type { Language } from "./text/language.js";
 
@@ -25,7 +26,7 @@ export interface SrlModel {
   /** Set if the corpus was in a bundled language, whose stages then serve a model with no `text`. */
   readonly language?: Language;
   readonly training: TrainingSummary;
-  readonly pruning: readonly (readonly [relation: string, routes: number])[];
+  readonly pruning: Pruning;
   /** Compact MLNs. */
   readonly roles: Uint8Array;
   readonly predicates: Uint8Array;

@@ -1,7 +1,6 @@
 // The front door of training: a labelled corpus in, a model out.
 
 import { InputError, OptionError } from "@markov-logic/logic-core";
-import { pack } from "./engine/fit.js";
 import { checkSentence } from "./labeller.js";
 import type { SrlModel } from "./model.js";
 import { trainPredicates } from "./roles/predicates.js";
@@ -39,13 +38,13 @@ export async function train(corpus: readonly Sentence[], options: TrainOptions =
   const text = rawText ? await trainText(sentences, rawText === true ? {} : rawText, run) : undefined;
   const versions = sentences.map((sentence, i) => [sentence].concat(text?.analysed[i] ?? []));
   const finder = await trainPredicates(versions.flat(), run);
-  const { model, task, ...outcome } = await trainRoles(versions, options);
+  const { packed, task, ...outcome } = await trainRoles(versions, options);
   const counts = { sentences: sentences.length, predicates: predicates.length, arguments: argumentCount };
   return {
     language: languageOf(sentences.slice(0, 500).flatMap(({ tokens }) => tokens.map(({ form }) => form))),
     training: { ...counts, ...outcome, finished: !signal?.aborted },
-    pruning: [...task.pruning],
-    roles: pack(model),
+    pruning: task.candidates.pruning,
+    roles: packed,
     predicates: finder,
     text: text?.model,
   };

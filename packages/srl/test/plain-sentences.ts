@@ -51,7 +51,7 @@ John loves Mary.|loves|John|Mary
 Mary is loved by John.|loved|by John|Mary
 The boy kicked the ball.|kicked|The boy|the ball
 She wrote a letter yesterday.|wrote|She|a letter
-The window was broken.|broken|-|The window
+The window was smashed.|smashed|-|The window
 The police arrested the thief.|arrested|The police|the thief
 The cake was eaten by the children.|eaten|by the children|The cake
 I bought a new car.|bought|I|a new car

@@ -1,73 +1,81 @@
 // Plain English sentences from a small grammar, under the conventions of the English Web Treebank. They are
 // model-labelled, and supply what web text hardly shows: short clauses in the simple present, and passives with an agent.
+// The vocabulary is so wide that few words come twice, so the stages learn the patterns and not the words.
 
 import type { Sentence } from "../src/index.js";
+import * as words from "./english-words.js";
 import { attach, Chooser, list, type Phrase, sentenceOf, word } from "./phrases.js";
 
 const choose = new Chooser();
-
-const agents = list(`
-  cat, dog, mouse/mice, fox/foxes, wolf/wolves, lion, tiger, bear, bird, snake, rabbit, horse, cow, monkey, spider, owl, shark, bee
-  boy, girl, man/men, woman/women, child/children, baby/babies, teacher, student, doctor, nurse, farmer, chef, driver, pilot, artist
-  writer, singer, player, judge, lawyer, soldier, thief/thieves, hunter, king, queen, neighbor, friend, mother, father, sister, brother
-  manager, worker, engineer, scientist, officer, customer, waiter, coach/coaches, guard, editor, author, company/companies, team, robot`);
-const things = list(`
-  ball, book, letter, cake, apple, sandwich/sandwiches, pizza, window, door, car, bike, house, bridge, fence, wall, picture, song, story/stories
-  report, bill, law, plan, vase, cup, plate, box/boxes, key, wallet, phone, computer, tree, flower, bone, egg, shirt, table, roof, boat, poem
-  novel, film, game, prize, ticket, package, road, village, room, bottle, toy, gift, cookie, banana, contract, message, puzzle, lamp`);
-const names = list(`
-  John, Mary, Tom, Alice, Bob, Anna, Peter, Sarah, David, Emma, James, Lucy, Paul, Kate, Sam, Nina, Omar, Priya, Carlos, Mei, Hugo, Ivan
-  Yuki, Lena, Noah, Olivia, Liam, Zoe, Ravi, Sofia, Ahmed, Greta, Marco, Tina, Felix, Nora, Oscar, Ruby, Victor, Wendy, Lan, Minh`);
-const adjectives = list(
-  "big, small, old, young, little, new, red, black, brown, hungry, angry, quick, lazy, tall, clever, famous",
-);
-const pronouns = list("I/me, you/you, he/him, she/her, we/us, they/them");
-
-/** The base, then the past and the participle where they are not regular. */
-const personVerbs = list(`
-  chase, bite/bit/bitten, catch/caught, see/saw/seen, love, hate, hit/hit, kick, push, follow, attack, kill, hunt, kiss, hug/hugged, watch
-  visit, praise, punish, arrest, rescue, save, invite, hire, examine, find/found, meet/met, like, admire, greet, beat/beat/beaten, defeat
-  protect, bother, question, interview, choose/chose/chosen, scold, trap/trapped, sting/stung, scratch, lick, shoot/shot, trust`);
-const thingVerbs = list(`
-  eat/ate/eaten, write/wrote/written, read/read, break/broke/broken, build/built, buy/bought, sell/sold, steal/stole/stolen, open, close
-  paint, cook, bake, wash, clean, fix, repair, throw/threw/thrown, drop/dropped, carry/carried, make/made, take/took/taken, draw/drew/drawn
-  sing/sang/sung, drive/drove/driven, cut/cut, plant, design, destroy, sign, approve, publish, deliver, lose/lost, win/won, use, need, want
-  hide/hid/hidden, burn, lock, pull, lift, move, solve, discover, invent, order, pick, hold/held, drink/drank/drunk, ride/rode/ridden, smash`);
+const pronouns = list("I/me, you/you, he/him, she/her, we/us, they/them, it/it");
 
 interface Nominal {
   readonly phrase: Phrase;
   readonly plural: boolean;
 }
 
-function common(entries: readonly string[]): Nominal {
-  const [lemma, many = `${lemma}s`] = choose.of(entries).split("/");
-  const plural = choose.chance(0.3);
-  const phrase = plural ? word(many, "NOUN NNS", lemma) : word(lemma, "NOUN NN");
-  if (choose.chance(0.15)) attach(phrase, "before", "amod", word(choose.of(adjectives), "ADJ JJ"));
-  if (plural && choose.chance(0.5)) return { phrase, plural };
-  if (choose.chance(0.15)) attach(phrase, "before", "nmod:poss", word(choose.of(["my", "his", "our"]), "PRON PRP$"));
-  else {
+const noun = (form: string): Phrase => word(form, "NOUN NN");
+const name = (form: string): Phrase => word(form, "PROPN NNP");
+const determined = (determiner: string, phrase: Phrase): Phrase =>
+  attach(phrase, "before", "det", word(determiner, "DET DT"));
+const introduced = (preposition: string, phrase: Phrase): Phrase =>
+  attach(phrase, "before", "case", word(preposition, "ADP IN"));
+
+function common(kind: typeof words.things): Nominal {
+  const lemma = choose.of(choose.chance(0.75) ? kind.common : kind.any);
+  const plural = choose.chance(0.35);
+  const phrase = plural ? word(words.plural(lemma), "NOUN NNS", lemma) : noun(lemma);
+  if (choose.chance(0.06)) attach(phrase, "before", "compound", noun(choose.of(words.things.common)));
+  while (choose.chance(0.15)) attach(phrase, "before", "amod", word(choose.of(words.adjectives), "ADJ JJ"));
+  if (plural && choose.chance(0.55)) return { phrase, plural };
+  if (choose.chance(0.17)) {
+    attach(phrase, "before", "nmod:poss", word(choose.of(list("my, my, his, her, our, their, your")), "PRON PRP$"));
+  } else if (choose.chance(0.03)) {
+    const owner = attach(name(choose.of(words.names)), "after", "case", word("'s", "PART POS"));
+    attach(phrase, "before", "nmod:poss", owner);
+  } else if (plural && choose.chance(0.15)) {
+    attach(phrase, "before", "nummod", word(choose.of(list("two, three, five, ten")), "NUM CD"));
+  } else {
     const indefinite = /^[aeiou]/.test((phrase.before[0]?.[1] ?? phrase).form) ? "an" : "a";
-    attach(phrase, "before", "det", word(!plural && choose.chance(0.3) ? indefinite : "the", "DET DT"));
+    determined(!plural && choose.chance(0.3) ? indefinite : "the", phrase);
   }
+  if (choose.chance(0.03)) attach(phrase, "after", "nmod", introduced("of", thing().phrase));
   return { phrase, plural };
 }
 
-function person(subject: boolean): Nominal {
-  if (choose.chance(0.22)) return { phrase: word(choose.of(names), "PROPN NNP"), plural: false };
-  if (choose.chance(0.88)) return common(agents);
-  const [nominative, objective] = choose.of(pronouns.slice(subject ? 1 : 0)).split("/");
-  return { phrase: word(subject ? nominative : objective, "PRON PRP", nominative), plural: !nominative.endsWith("he") };
+function thing(): Nominal {
+  return choose.chance(0.06) ? { phrase: noun(choose.of(words.substances)), plural: false } : common(words.things);
 }
 
-function inflected(entry: string, tag: string): Phrase {
-  const [base, past = `${base.replace(/e$/, "")}ed`, participle = past] = entry.split("/");
-  const doubled = past.endsWith("ed") && past.length === base.length + 3 ? past.slice(0, -2) : base.replace(/e$/, "");
-  const third = base.replace(/(?<=[^aeiou])y$/, "ie").replace(/(?<=ch|sh|s|x)$/, "e");
-  const gerund = base === "see" ? "seeing" : `${/^(?:hit|cut|win)$/.test(base) ? base + base.at(-1) : doubled}ing`;
-  const form = { VBD: past, VBN: participle, VBZ: `${third}s`, VBG: gerund }[tag] ?? base;
-  return { ...word(form, `VERB ${tag}`, base), roles: [] };
+function person(subject: boolean): Nominal {
+  if (choose.chance(0.04)) {
+    const second = attach(person(false).phrase, "before", "cc", word("and", "CCONJ CC"));
+    return { phrase: attach(name(choose.of(words.names)), "after", "conj", second), plural: true };
+  }
+  if (choose.chance(0.22)) {
+    // A rare noun stands for a name that no list has.
+    const phrase = name(choose.of(choose.chance(0.7) ? words.names : words.beings.any));
+    if (choose.chance(0.15)) attach(phrase, "after", "flat", name(choose.of(words.surnames)));
+    return { phrase, plural: false };
+  }
+  if (choose.chance(0.85)) return common(words.beings);
+  const [nominative, objective] = choose.of(pronouns).split("/");
+  const phrase = word(subject ? nominative : objective, "PRON PRP", nominative);
+  return { phrase, plural: !/^(?:s?he|it)$/.test(nominative) };
 }
+
+const agent = (subject: boolean): Nominal => (choose.chance(0.85) ? person(subject) : thing());
+const patient = (subject: boolean): Nominal => (choose.chance(0.35) ? person(subject) : thing());
+
+function inflected(entry: string, tag: string): Phrase {
+  return { ...word(words.verbForm(entry, tag), `VERB ${tag}`, entry.split("/")[0]), roles: [] };
+}
+
+const auxiliaries = {
+  be: list("is, are, was, were"),
+  have: list("has, have, had, had"),
+  do: list("does, do, did, did"),
+};
 
 /** Auxiliaries other than modals are predicates with no roles. */
 const auxiliary = (form: string, tag: string, lemma: string): Phrase => ({
@@ -75,36 +83,135 @@ const auxiliary = (form: string, tag: string, lemma: string): Phrase => ({
   roles: [],
 });
 
-function be(plural: boolean, past: boolean): Phrase {
-  if (past) return auxiliary(plural ? "were" : "was", "VBD", "be");
-  return plural ? auxiliary("are", "VBP", "be") : auxiliary("is", "VBZ", "be");
+function finite(lemma: keyof typeof auxiliaries, { phrase, plural }: Nominal, past = choose.chance(0.5)): Phrase {
+  const first = lemma === "be" && phrase.form === "I";
+  const form = first ? (past ? "was" : "am") : auxiliaries[lemma][Number(plural) + 2 * Number(past)];
+  return auxiliary(form, past ? "VBD" : plural ? "VBP" : "VBZ", lemma);
 }
 
-function active(entry: string, animate: boolean): Phrase {
-  const { phrase, plural } = person(true);
-  const present = plural ? "VBP" : "VBZ";
-  const tag = choose.of([present, present, present, "VBD", "VBD", "VBD", "VBG", "VB"]);
+const modal = (verb: Phrase): Phrase =>
+  attach(verb, "before", "aux", word(choose.of(list("will, will, can, must, should")), "AUX MD"), "AM-MOD");
+
+/** A verb in any tense, with its subject. */
+function withSubject(entry: string, subject: Nominal): Phrase {
+  const present = subject.plural ? "VBP" : "VBZ";
+  const tag = choose.of([
+    present,
+    present,
+    present,
+    present,
+    present,
+    "VBD",
+    "VBD",
+    "VBD",
+    "VBD",
+    "VBD",
+    "VBG",
+    "VBN",
+    "VB",
+    "VB",
+  ]);
   const verb = inflected(entry, tag);
-  if (tag === "VBG") attach(verb, "before", "aux", be(plural, choose.chance(0.3)));
-  if (tag === "VB") attach(verb, "before", "aux", word("will", "AUX MD"), "AM-MOD");
-  attach(verb, "after", "obj", (animate ? person(false) : common(things)).phrase, "A1");
-  return attach(verb, "before", "nsubj", phrase, "A0");
-}
-
-function passive(entry: string, animate: boolean): Phrase {
-  const { phrase, plural } = animate ? person(true) : common(things);
-  const verb = attach(inflected(entry, "VBN"), "before", "aux:pass", be(plural, choose.chance(0.75)));
-  if (choose.chance(0.85)) {
-    attach(verb, "after", "obl", attach(person(false).phrase, "before", "case", word("by", "ADP IN")), "A0");
+  if (tag === "VBG") attach(verb, "before", "aux", finite("be", subject));
+  if (tag === "VBN") attach(verb, "before", "aux", finite("have", subject, choose.chance(0.2)));
+  if (tag === "VB" && choose.chance(0.3)) {
+    return attach(attach(verb, "before", "nsubj", subject.phrase, "A0"), "before", "aux", finite("do", subject));
   }
-  return attach(verb, "before", "nsubj:pass", phrase, "A1");
+  if (tag === "VB" && choose.chance(0.5)) modal(verb);
+  else if (tag === "VB") {
+    attach(verb, "before", "advmod", word(choose.of(["n't", "not"]), "PART RB", "not"), "AM-NEG");
+    attach(verb, "before", "aux", finite("do", subject));
+  } else if (choose.chance(0.05)) {
+    attach(verb, "before", "advmod", word(choose.of(list("often, always, usually, just")), "ADV RB"), "AM-TMP");
+  }
+  return attach(verb, "before", "nsubj", subject.phrase, "A0");
 }
 
-/** `count` sentences, the same on every run. */
-export function englishSentences(count: number): Sentence[] {
-  return Array.from({ length: count }, (_, i) => {
-    const animate = choose.chance(0.45);
-    const clause = (choose.chance(0.65) ? active : passive)(choose.of(animate ? personVerbs : thingVerbs), animate);
-    return sentenceOf(`plain-${i + 1}`, clause);
-  });
+function time(): [relation: string, phrase: Phrase] {
+  const period = noun(choose.of(list("night, week, year, morning, day, summer, month, evening")));
+  const phrases: [string, Phrase][] = [
+    ["obl:tmod", noun(choose.of(list("yesterday, yesterday, today, tomorrow, tonight")))],
+    [
+      "obl:tmod",
+      choose.chance(0.5)
+        ? determined(choose.of(["every", "this"]), period)
+        : attach(period, "before", "amod", word("last", "ADJ JJ")),
+    ],
+    [
+      "obl",
+      choose.chance(0.5)
+        ? introduced("in", word("1990", "NUM CD"))
+        : introduced("on", name(choose.of(list("Monday, Friday, Sunday")))),
+    ],
+  ];
+  return choose.of(phrases);
+}
+
+function addCircumstances(verb: Phrase): Phrase {
+  if (choose.chance(0.05)) attach(verb, "after", "advmod", word(choose.of(words.manners), "ADV RB"), "AM-MNR");
+  if (choose.chance(0.04)) {
+    attach(verb, "after", "obl", introduced("with", determined("a", noun(choose.of(words.tools)))), "AM-MNR");
+  }
+  if (choose.chance(0.1)) {
+    const place = determined("the", noun(choose.of(choose.chance(0.7) ? words.places : words.things.common)));
+    attach(verb, "after", "obl", introduced(choose.of(list("in, in, at, on, near")), place), "AM-LOC");
+  }
+  if (choose.chance(0.14)) attach(verb, choose.chance(0.2) ? "before" : "after", ...time(), "AM-TMP");
+  return verb;
+}
+
+/** Gives a transitive verb each time. */
+type Verbs = () => string;
+
+function active(verbs: Verbs): Phrase {
+  return attach(withSubject(verbs(), agent(true)), "after", "obj", patient(false).phrase, "A1");
+}
+
+function passive(verbs: Verbs): Phrase {
+  const subject = patient(true);
+  const verb = inflected(verbs(), "VBN");
+  const be = (form: string, tag: string): Phrase => attach(verb, "before", "aux:pass", auxiliary(form, tag, "be"));
+  if (choose.chance(0.75)) attach(verb, "before", "aux:pass", finite("be", subject, choose.chance(0.75)));
+  else if (choose.chance(0.4)) attach(be("been", "VBN"), "before", "aux", finite("have", subject));
+  else if (choose.chance(0.5)) attach(be("being", "VBG"), "before", "aux", finite("be", subject));
+  else modal(be("be", "VB"));
+  if (choose.chance(0.8)) attach(verb, "after", "obl", introduced("by", agent(false).phrase), "A0");
+  return attach(verb, "before", "nsubj:pass", subject.phrase, "A1");
+}
+
+function giving(): Phrase {
+  const verb = withSubject(choose.of(words.givingVerbs), person(true));
+  if (choose.chance(0.6)) {
+    return attach(attach(verb, "after", "iobj", person(false).phrase, "A2"), "after", "obj", thing().phrase, "A1");
+  }
+  attach(verb, "after", "obj", thing().phrase, "A1");
+  return attach(verb, "after", "obl", introduced("to", person(false).phrase), "A2");
+}
+
+function intransitive(): Phrase {
+  return withSubject(choose.of(words.plainVerbs), person(true));
+}
+
+/** "The cat that the boy fed", or "that fed the boy", as a subject. */
+function relative(verbs: Verbs): Phrase {
+  const head = common(words.beings);
+  const clause = inflected(verbs(), "VBD");
+  const pronoun = choose.chance(0.6) ? word("that", "PRON WDT") : word("who", "PRON WP");
+  const gap = choose.of(["A0", "A1"]);
+  if (gap === "A0") attach(clause, "after", "obj", patient(false).phrase, "A1");
+  else attach(clause, "before", "nsubj", person(true).phrase, "A0");
+  attach(clause, "before", gap === "A0" ? "nsubj" : "obj", pronoun, `R-${gap}`).roles?.push([gap, head.phrase]);
+  attach(head.phrase, "after", "acl:relcl", clause);
+  return attach(withSubject(verbs(), head), "after", "obj", patient(false).phrase, "A1");
+}
+
+/** `count` sentences, with the verbs that `corpus` does not speak against. */
+export function englishSentences(count: number, corpus: readonly Sentence[]): Sentence[] {
+  const { strong, weak } = words.transitiveVerbs(corpus);
+  const verbs: Verbs = () => choose.of(choose.chance(0.25) ? strong : weak);
+  const often = [active, active, active, active, active, active, passive, passive];
+  const kinds = [...often, ...often, giving, intransitive, relative];
+  return Array.from({ length: count }, (_, i) =>
+    sentenceOf(`plain-${i + 1}`, addCircumstances(choose.of(kinds)(verbs))),
+  );
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { readText } from "@markov-logic/logic-core/node";
 import { type Language, parseCorpus, type Sentence, type Token, type TrainOptions } from "../src/index.js";
 import { englishSentences } from "./english.js";
+import { englishLexicon } from "./english-words.js";
 import { vietnameseLexicon, vietnameseSentences } from "./vietnamese.js";
 
 /** The corpus that people labelled, the model-labelled sentences, and the options of training. */
@@ -31,7 +32,8 @@ function withTatoebaTag(token: Token): Token {
 export function recipe(language: Language, folder: string): Recipe {
   const read = (file: string): Sentence[] => parseCorpus(readText(join(folder, file)), { file }).sentences;
   if (language === "en") {
-    return { corpus: read("en/en_ewt-up-train.conllu"), extra: englishSentences(1200), options: { rawText: true } };
+    const corpus = read("en/en_ewt-up-train.conllu");
+    return { corpus, extra: englishSentences(5000, corpus), options: { rawText: { words: englishLexicon() } } };
   }
   const treebank = [...read("vi/vi_vtb-ud-train.conllu"), ...read("vi/vi_vtb-ud-dev.conllu")].map((sentence) => ({
     ...sentence,
@@ -39,7 +41,7 @@ export function recipe(language: Language, folder: string): Recipe {
   }));
   return {
     corpus: read("vi-gold/vi_tatoeba-gold.conllup"),
-    extra: vietnameseSentences(1600),
+    extra: vietnameseSentences(2600),
     options: { rawText: { treebank, words: vietnameseLexicon() } },
   };
 }

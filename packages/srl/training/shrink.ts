@@ -16,9 +16,9 @@ function largest(bytes: Uint8Array, count: number): Uint8Array {
 export function shrink(model: SrlModel): SrlModel {
   const text = model.text && {
     ...model.text,
-    tagger: largest(model.text.tagger, 100_000),
-    parser: largest(model.text.parser, 150_000),
-    relations: largest(model.text.relations, 50_000),
+    tagger: largest(model.text.tagger, 150_000),
+    parser: largest(model.text.parser, 350_000),
+    relations: largest(model.text.relations, 80_000),
   };
-  return { ...model, roles: largest(model.roles, 250_000), predicates: largest(model.predicates, 30_000), text };
+  return { ...model, roles: largest(model.roles, 600_000), predicates: largest(model.predicates, 30_000), text };
 }

@@ -27,6 +27,11 @@ export const names = list(`
   Thắng, Thành, Công, Tiến, Chiến, Đạt, Đức, Lợi, Tài, Phát, Quyết, Hồng, Xuân, Thu, Vân, Cúc, Đào, Hiền, Lâm, Phong, Hòa, Bảo, Trí, Tấm, Cám
   Trần Hưng Đạo, Hồ Xuân Hương, Trịnh Công Sơn, Lê Thị Hoa, Nguyễn Văn An, Phạm Minh Tú, Vũ Trọng Phụng, Lý Thường Kiệt, Tô Hoài, Nam Cao`);
 
+export const surnames = list(
+  "Nguyễn, Nguyễn, Nguyễn, Trần, Lê, Phạm, Hoàng, Huỳnh, Phan, Vũ, Võ, Đặng, Bùi, Đỗ, Ngô, Dương",
+);
+export const middleNames = list("Văn, Thị, Hữu, Đình, Quốc, Thanh, Gia, Hoài, Mỹ, Thế, Trọng, Huy, Tuyết, Thái, Kim");
+
 export const pronouns = list("tôi, tôi, tôi, họ, nó, hắn, mình, tớ, chúng tôi, chúng ta, chúng nó, ta");
 
 export const animals = list(`
@@ -42,7 +47,13 @@ export const actions = `
   đọc, viết, dịch, in, gửi, nhận, xé, ký, sửa, xuất bản, mượn, soạn, kiểm tra, sao chép, nộp, chấm: cuốn/sách, quyển/truyện, lá/thư, bức/thư, tờ/báo, bài/thơ, bản/báo cáo, bản/hợp đồng, cuốn/tiểu thuyết, bài tập, tài liệu, tin nhắn, email, luận văn, hồ sơ, nhật ký
   xây, xây dựng, phá, phá hủy, sơn, thiết kế, dọn, dọn dẹp, quét, thuê, bán, sửa chữa, trang trí, đốt, tàn phá, cuốn trôi: ngôi/nhà, cây/cầu, căn/phòng, ngôi/trường, ngôi/chùa, con/đường, bức/tường, căn hộ, khách sạn, ngôi/làng, sân, mái nhà
   mua, bán, sửa, lấy, mang, cầm, ném, giấu, tìm, tìm thấy, đánh cắp, ăn trộm, dùng, sử dụng, chọn, nhặt, lau, vứt, đập, sản xuất, chế tạo, phát minh, đánh rơi, kéo, đẩy, cất, giữ, trộm, cướp: chiếc/xe, chiếc/xe đạp, chiếc/điện thoại, cái/máy tính, cái/bàn, cái/ghế, cái/bút, chiếc/đồng hồ, cái/ví, chiếc/túi, cái/cốc, cái/bát, quả/bóng, con/dao, chiếc/nhẫn, cái/hộp, chìa khóa, tiền, đồ chơi, món/quà, bó/hoa, đôi/giày, hộp/kẹo, chai/rượu, ti vi, máy ảnh, tủ lạnh
-  mở, đóng, khóa, gõ: cánh/cửa, cửa sổ, cổng, cái/tủ
+  mở, đóng, khóa, gõ: cánh/cửa, cửa, cửa, cửa sổ, cổng, cái/tủ
+  giảng, chép, học, ôn, làm, thuộc, giao, sửa: bài, bài học, bài văn, từ mới, công thức
+  xách, vác, khiêng, gánh, chở, gói, buộc, cân, mở, đổi: chiếc/túi xách, cái/va li, hàng, gạo, củi, hành lý, cái/thùng, chiếc/ba lô
+  bật, tắt, lắp, tháo, cắm, chỉnh: đèn, cái/quạt, máy, điều hòa, cái/loa, bếp
+  đào, cày, cuốc, lấp, xới, san: đất, ruộng, cái/giếng, cái/hố, vườn
+  đếm, vay, tiêu, kiếm, rút, nộp, trả, quyên góp, tiết kiệm: tiền, vàng, vốn, học phí, thuế
+  đeo, đội, mang, tháo, thử, khâu, vá, đan, thêu: chiếc/mũ, chiếc/nón, kính, khăn, đôi/dép, đôi/tất, chiếc/vòng
   mặc, giặt, may, phơi, ủi, cởi, thay: chiếc/áo, cái/quần, chiếc/váy, quần áo, áo dài, áo khoác
   trồng, tưới, chặt, thu hoạch, nhổ, bẻ, gặt: cây, lúa, hoa, rau, ngô, cỏ, bông/hoa
   vẽ, xem, chụp, treo, ngắm, quay: bức/tranh, bức/ảnh, bộ/phim, phong cảnh, bản đồ
@@ -58,7 +69,9 @@ export const actions = `
 export const personVerbs = list(`
   yêu, ghét, đánh, mắng, khen, phạt, bắt, gặp, thăm, đón, ôm, hôn, cứu, giết, lừa, nhìn, thấy, nhìn thấy, tìm, chờ, đợi, nhớ, chào
   mời, chê, phê bình, khen ngợi, khen thưởng, sa thải, tuyển dụng, bắt giữ, bắt cóc, tấn công, bảo vệ, chăm sóc, khám, chữa, phỏng vấn
-  theo dõi, đánh bại, đánh thức, kiện, bầu, chọn, dắt, bế, nuôi, thương, yêu quý, kính trọng, trêu, đuổi, đẩy, đấm, bắn, cưới, giúp đỡ`);
+  theo dõi, đánh bại, đánh thức, kiện, bầu, chọn, dắt, bế, nuôi, thương, yêu quý, kính trọng, trêu, đuổi, đẩy, đấm, bắn, cưới, giúp đỡ
+  ru, dỗ, cõng, bồng, gọi, hỏi, tát, chửi, la, dọa, tin, giúp, tiễn, rủ, thuê, bỏ, trói, nhốt, thả, tha, huấn luyện, an ủi
+  động viên, cổ vũ, tố cáo, xét xử, kết án, truy đuổi, bắt nạt, chọc, nhắc, khuyên, quát, thưởng, vượt, đỡ, dìu, kéo, xô, ngắm, hẹn`);
 
 export const animalVerbs = list(
   "đuổi, bắt, cắn, ăn, vồ, săn, đốt, húc, đá, mổ, nuốt, tha, rượt, cào, giết, tấn công, dọa",
@@ -98,7 +111,15 @@ export const otherWords: Readonly<Record<string, readonly string[]>> = {
     vận chuyển, xuất khẩu, nhập khẩu, chiếm, xâm lược, tiêu diệt, đe dọa, xúc phạm, phản bội, tôn trọng, ngưỡng mộ, chiến thắng, thua
     vượt qua, từ bỏ, chịu đựng, tận hưởng, thưởng thức, lắng nghe, chú ý, quan tâm, chờ đợi, đón tiếp, chúc mừng, ăn mừng, ăn cắp
     trốn, trốn thoát, leo, trèo, ngã, rơi, vỡ, cháy, nổ, đâm, tông, đè, chôn, đào, buộc, gói, dán, gấp, trộn, câu, bẫy, nhốt, thả
-    cưỡi, chở, khiêng, vác, xách, nâng, đặt, đeo, đội, cạo, chải, gội, hút, thổi, ngửi, liếm, nhai, vẫy, vỗ, tát, đếm, đo, đoán, mơ`),
+    cưỡi, chở, khiêng, vác, xách, nâng, đặt, đeo, đội, cạo, chải, gội, hút, thổi, ngửi, liếm, nhai, vẫy, vỗ, tát, đếm, đo, đoán, mơ
+    xay, giã, nghiền, thái, băm, bóc, vắt, khuấy, múc, xúc, gắp, hấp, kho, xào, rán, rang, ướp, nặn, đúc, rèn, mài, cưa, đục, khoan
+    bào, đẽo, khắc, tạc, tô, kẻ, ghi, gạch, tẩy, dệt, nhuộm, xếp, trải, phủ, che, đậy, bọc, cuộn, xoay, vặn, lật, lăn, lắc, rung, ấn
+    bấm, nhấn, chạm, sờ, nắm, bóp, véo, gãi, xoa, bôi, giẫm, đạp, sút, chuyền, ném, quăng, tung, hứng, chụp, giật, giành, đoạt, tịch thu
+    gieo, cấy, bón, tỉa, xén, vun, chăn, xua, lùa, gặm, rỉa, ngoạm, chích, hút, phun, xịt, bơm, dập, thắp, châm, nhóm, sưởi, sấy, ngâm
+    tiêm, băng, mổ xẻ, kê, phát, chia, góp, gom, thu, nhập, xuất, đăng, đăng ký, đặt hàng, quảng cáo, bảo hành, lắp ráp, lắp đặt
+    chèo, đạp xe, điều khiển, vận hành, khai thác, chế biến, bảo quản, bảo tồn, khôi phục, nâng cấp, cập nhật, thử nghiệm, chứng minh
+    mô tả, miêu tả, trình bày, phát biểu, kêu gọi, phê phán, chỉ trích, ca ngợi, tôn vinh, bổ nhiệm, bác bỏ, phê chuẩn, ký kết, vi phạm
+    ghi âm, thu âm, biên soạn, biên tập, sưu tầm, triển lãm, tài trợ, trao tặng, cho thuê, thừa kế, sở hữu, chứa, gây, gây ra, tránh`),
   NOUN: list(`
     cuộc sống, cuộc đời, thế giới, đất nước, quốc gia, xã hội, văn hóa, kinh tế, chính trị, giáo dục, khoa học, công nghệ, nghệ thuật
     thể thao, sức khỏe, môi trường, thiên nhiên, thời tiết, khí hậu, không khí, bầu trời, mặt trời, mặt trăng, ngôi sao, trái đất
@@ -110,7 +131,10 @@ export const otherWords: Readonly<Record<string, readonly string[]>> = {
     phòng khách, phòng ngủ, nhà bếp, nhà vệ sinh, cầu thang, thang máy, tàu hỏa, taxi, hộ chiếu, hành lý, va li, hóa đơn, mật khẩu
     bút chì, bàn phím, màn hình, máy giặt, giày, mũ, kính, giường, gối, chăn, gương, đèn, nồi, chảo, đũa, thìa, muối, bơ, sô cô la
     cà chua, cà rốt, dưa hấu, khoai tây, động vật, thú cưng, con người, đàn ông, phụ nữ, người lớn, trẻ con, bạn gái, bạn trai
-    người yêu, cơ thể, khuôn mặt, trái tim, bàn tay, giải thưởng, trận đấu, bàn thắng, học bổng, tiền lương, giá cả, thị trường, mùa màng`),
+    người yêu, cơ thể, khuôn mặt, trái tim, bàn tay, giải thưởng, trận đấu, bàn thắng, học bổng, tiền lương, giá cả, thị trường, mùa màng
+    cặp sách, thước kẻ, bút mực, vở, giấy, phấn, bảng, búa, kìm, đinh, kéo, kim, chỉ, dây, lưới, rổ, xô, chậu, chổi, thảm, chiếu, rèm
+    thóc, đậu, lạc, mía, sắn, dừa, bưởi, nho, mít, ổi, chanh, ớt, tỏi, hành, gừng, nấm, kem, chè, mật ong, nước mắm, bánh chưng, nem
+    gỗ, đá, cát, gạch, sắt, than, tre, lá, cành, rễ, hạt, tổ, chuồng, hang, ao, hồ, suối, sông, núi, đồi, đảo, cánh đồng, hàng rào`),
   ADJ: list(`
     hạnh phúc, vui vẻ, buồn, mệt mỏi, tức giận, sợ hãi, ngạc nhiên, thất vọng, hài lòng, tự hào, cô đơn, bận rộn, rảnh, đói, khát, no
     khỏe mạnh, ốm, giàu, nghèo, chăm chỉ, lười biếng, cẩn thận, lịch sự, tốt bụng, trung thực, dũng cảm, kiên nhẫn, ngu ngốc, xinh đẹp

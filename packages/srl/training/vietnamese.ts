@@ -41,7 +41,12 @@ function pronoun(): Phrase {
 
 function person(): Phrase {
   if (choose.chance(0.2)) return pronoun();
-  if (choose.chance(0.27)) {
+  if (choose.chance(0.07)) {
+    const given = words.names.filter((name) => !name.includes(" "));
+    const middle = choose.chance(0.5) ? words.middleNames : given;
+    return word([choose.of(words.surnames), choose.of(middle), orUnknown(choose.of(given))].join(" "), "NOUN NNP");
+  }
+  if (choose.chance(0.25)) {
     const name = word(choose.of(words.names), "NOUN NNP");
     return choose.chance(0.8)
       ? name
@@ -65,7 +70,7 @@ function thing(entry: string): Phrase {
 function event(): [agent: Phrase, action: Phrase, patient: Phrase] {
   if (choose.chance(0.14))
     return [animal(), verb(choose.of(words.animalVerbs)), choose.chance(0.8) ? animal() : person()];
-  if (choose.chance(0.3))
+  if (choose.chance(0.36))
     return [person(), verb(choose.of(words.personVerbs)), choose.chance(0.9) ? person() : animal()];
   const { verbs, things } = choose.of(words.actions.flatMap((action) => action.verbs.map(() => action)));
   const other = choose.chance(0.15) ? noun(choose.of([...words.groups, ...words.forces, ...words.animals])) : undefined;
@@ -112,7 +117,7 @@ function passive(): Phrase {
   const inside = choose.chance(0.62);
   if (inside) attach(action, "before", "nsubj", agent, "A0");
   else if (choose.chance(0.45)) attach(action, "after", "obl", introduced("bởi", agent), "A0");
-  const marker = inside && choose.chance(0.1) ? word("do", "ADP PRE") : word(choose.of(["bị", "được"]), "VERB V");
+  const marker = inside && choose.chance(0.18) ? word("do", "ADP PRE") : word(choose.of(["bị", "được"]), "VERB V");
   addAspect(attach(action, "before", "aux:pass", marker));
   return attach(action, "before", "nsubj:pass", patient, "A1");
 }
@@ -129,6 +134,13 @@ function giving(): Phrase {
 
 function intransitive(): Phrase {
   return withSubject(verb(choose.of(words.plainVerbs)), choose.chance(0.8) ? person() : animal());
+}
+
+/** A word of direction as the main verb. The corpus has these mostly as particles. */
+function motion(): Phrase {
+  const action = verb(choose.of(list("ra, ra, vào, về, đến, tới, lên, xuống, qua, sang, đi")));
+  attach(action, "after", "obj", noun(choose.of(words.places)), "A4");
+  return withSubject(action, choose.chance(0.85) ? person() : animal());
 }
 
 /** Two verbs with one agent: joined by và or rồi, or the second the purpose of the first. */
@@ -160,7 +172,7 @@ function reported(): Phrase {
 /** `count` sentences, the same on every run. */
 export function vietnameseSentences(count: number): Sentence[] {
   const often = [active, active, active, passive, passive, passive];
-  const kinds = [...often, ...often, active, giving, giving, intransitive, chained, command, reported];
+  const kinds = [...often, ...often, active, giving, giving, intransitive, motion, chained, command, reported];
   return Array.from({ length: count }, (_, i) => sentenceOf(`plain-${i + 1}`, addCircumstances(choose.of(kinds)())));
 }
 

@@ -17,28 +17,56 @@ const maxDown = 3;
 /** Keeps the work linear in a long sentence with a flat tree, or with none. */
 const maxDistance = 80;
 
-/** For each relation, a bit for each route on which a token with that relation is no candidate. */
-export type Pruning = ReadonlyMap<string, number>;
+const any = "*";
 
 function routeBit(up: number, down: number): number {
   return 1 << (up * (maxDown + 1) + down);
 }
 
-/** The candidates of a predicate, in sentence order. */
-export function candidates(tree: Tree, predicate: number, pruning: Pruning): Pair[] {
-  const pairs: Pair[] = [];
-  const descend = (token: number, top: number, up: number, down: number, skip: number): void => {
-    const near = token !== 0 && token !== predicate && Math.abs(token - predicate) <= maxDistance;
-    if (near && !tree.isPunctuation(token) && ((pruning.get(tree.rel[token]) ?? 0) & routeBit(up, down)) === 0) {
-      pairs.push({ predicate, token, top, up, down });
-    }
-    if (down === maxDown) return;
-    for (const child of tree.children[token]) if (child !== skip) descend(child, top, up, down + 1, -1);
-  };
-  for (let top = predicate, from = -1, up = 0; up <= maxUp && from !== 0; up++, from = top, top = tree.head[top]) {
-    descend(top, top, up, 0, from);
+/** The kinds that a candidate is of. Each sees the pair more or less finely, and one that is rarely filled rules it out. */
+function kindsOf(tree: Tree, predicate: number, token: number): string[] {
+  const [rel, pos, own] = [tree.rel[predicate], tree.pos[predicate], tree.rel[token]];
+  return [own, `${rel} ${any} ${own}`, `${any} ${pos} ${own}`, `${rel} ${pos} ${any}`];
+}
+
+/** For each kind of pair, a bit for each route on which it is no candidate. */
+export type Pruning = readonly (readonly [kind: string, routes: number])[];
+
+/** Lists the candidates of predicates. */
+export class Candidates {
+  private readonly routesOfKind: ReadonlyMap<string, number>;
+  /** The routes that any kind closes, by the predicate's relation and part of speech, then by the token's relation. */
+  private readonly closed = new Map<string, Map<string, number>>();
+
+  constructor(readonly pruning: Pruning = []) {
+    this.routesOfKind = new Map(pruning);
   }
-  return pairs.sort((a, b) => a.token - b.token);
+
+  /** In sentence order. */
+  of(tree: Tree, predicate: number): Pair[] {
+    const key = `${tree.rel[predicate]} ${tree.pos[predicate]}`;
+    const closed = this.closed.get(key) ?? new Map<string, number>();
+    if (closed.size === 0) this.closed.set(key, closed);
+    const pairs: Pair[] = [];
+    const descend = (token: number, top: number, up: number, down: number, skip: number): void => {
+      if (token !== 0 && token !== predicate && Math.abs(token - predicate) <= maxDistance) {
+        let routes = closed.get(tree.rel[token]);
+        if (routes === undefined) {
+          routes = kindsOf(tree, predicate, token).reduce((bits, kind) => bits | (this.routesOfKind.get(kind) ?? 0), 0);
+          closed.set(tree.rel[token], routes);
+        }
+        if ((routes & routeBit(up, down)) === 0 && !tree.isPunctuation(token)) {
+          pairs.push({ predicate, token, top, up, down });
+        }
+      }
+      if (down === maxDown) return;
+      for (const child of tree.children[token]) if (child !== skip) descend(child, top, up, down + 1, -1);
+    };
+    for (let top = predicate, from = -1, up = 0; up <= maxUp && from !== 0; up++, from = top, top = tree.head[top]) {
+      descend(top, top, up, 0, from);
+    }
+    return pairs.sort((a, b) => a.token - b.token);
+  }
 }
 
 /** The pair of any two tokens, near or not. */
@@ -48,29 +76,29 @@ export function pairOf(tree: Tree, predicate: number, token: number): Pair {
   return { predicate, token, top, up: depth[predicate] - depth[top], down: depth[token] - depth[top] };
 }
 
-/** Counts how often each kind of candidate (route and relation) is an argument, to drop the kinds that rarely are. */
+/** Counts how often each kind of candidate is an argument on each route, to drop the kinds that rarely are. */
 export class PruningCounter {
+  private readonly all = new Candidates();
   private readonly counts = new Map<string, Map<number, { seen: number; filled: number }>>();
 
   add(tree: Tree, predicate: number, heads: ReadonlySet<number>): void {
-    for (const { token, up, down } of candidates(tree, predicate, new Map())) {
-      const routes = this.counts.get(tree.rel[token]) ?? new Map();
-      this.counts.set(tree.rel[token], routes);
-      const count = routes.get(routeBit(up, down)) ?? { seen: 0, filled: 0 };
-      routes.set(routeBit(up, down), count);
-      count.seen++;
-      if (heads.has(token)) count.filled++;
+    for (const { token, up, down } of this.all.of(tree, predicate)) {
+      for (const kind of kindsOf(tree, predicate, token)) {
+        const routes = this.counts.get(kind) ?? new Map();
+        if (routes.size === 0) this.counts.set(kind, routes);
+        const count = routes.get(routeBit(up, down)) ?? { seen: 0, filled: 0 };
+        if (count.seen++ === 0) routes.set(routeBit(up, down), count);
+        if (heads.has(token)) count.filled++;
+      }
     }
   }
 
-  /** A kind goes when even with one more argument its rate would be under `minRate`, so little data prunes little. */
-  pruning(minRate = 0.006): Pruning {
-    const pruning = new Map<string, number>();
-    for (const [rel, routes] of this.counts) {
+  /** A kind goes when even with half an argument more its rate would be under `minRate`, so little data prunes little. */
+  pruning(minRate = 0.003): Pruning {
+    return [...this.counts].flatMap(([kind, routes]) => {
       let bits = 0;
       for (const [bit, { seen, filled }] of routes) if ((filled + 0.5) / seen < minRate) bits |= bit;
-      if (bits !== 0) pruning.set(rel, bits);
-    }
-    return pruning;
+      return bits === 0 ? [] : [[kind, bits] as const];
+    });
   }
 }

@@ -11,7 +11,7 @@ import { predicateTokens, treeOf } from "./world.js";
 
 const templates = `
   Pos, Tag Rel, Word, Lemma Pos, Lemma Rel, Ending Pos, Pos Frame, Lemma Complements, Pos PosBefore PosAfter
-  Lemma PosAfter, Lemma PosBefore, Pos WordBefore, Rel ParentLemma`;
+  Lemma PosAfter, Lemma PosBefore, Pos WordBefore, Rel ParentLemma, Pos Rel, Pos Rel Frame, Rel Frame`;
 
 function world(tokens: readonly Token[], answers?: readonly number[]): WorldSource {
   return (facts) => {

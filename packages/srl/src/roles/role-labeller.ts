@@ -5,7 +5,7 @@ import { constantFor, didYouMean, InputError, type Model, textOf } from "@markov
 import type { GroundNetwork } from "@markov-logic/mln";
 import { Stage } from "../engine/stage.js";
 import { type Argument, canonicalRole, type Predicate, type Sentence } from "../sentence.js";
-import { candidates, type Pruning, pairOf } from "./candidates.js";
+import { type Candidates, pairOf } from "./candidates.js";
 import { observePairs } from "./observed.js";
 import { spanOf } from "./spans.js";
 import type { Tree } from "./tree.js";
@@ -35,7 +35,7 @@ export class RoleLabeller {
 
   constructor(
     model: Model | Uint8Array,
-    private readonly pruning: Pruning,
+    private readonly candidates: Candidates,
   ) {
     this.stage = new Stage(model, "Role");
     this.roles = this.stage.model.domains.get("role")?.constants.map(textOf) ?? [];
@@ -64,7 +64,7 @@ export class RoleLabeller {
     const predicates = predicateTokens(sentence);
     for (const pin of pins) this.check(pin, predicates, sentence.tokens.length);
     const tree = treeOf(sentence.tokens, predicates, [...predicates, ...pins.map(({ head }) => head)]);
-    const pairs = predicates.flatMap((predicate) => candidates(tree, predicate, this.pruning));
+    const pairs = predicates.flatMap((predicate) => this.candidates.of(tree, predicate));
     for (const { predicate, head, holds } of pins) {
       const known = pairs.some((pair) => pair.predicate === predicate && pair.token === head);
       if (holds && !known) pairs.push(pairOf(tree, predicate, head));

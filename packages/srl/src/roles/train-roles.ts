@@ -3,9 +3,9 @@
 import type { Executor, RunOptions } from "@markov-logic/graph";
 import { didYouMean, InputError, type Model, parseModel } from "@markov-logic/logic-core";
 import { commonValues } from "../engine/classifier.js";
-import { type Fitting, fit } from "../engine/fit.js";
+import { type Fitting, fit, pack } from "../engine/fit.js";
 import { canonicalRole, type Sentence } from "../sentence.js";
-import { PruningCounter } from "./candidates.js";
+import { Candidates, PruningCounter } from "./candidates.js";
 import { roleFrame } from "./formulas.js";
 import { learnFormulas } from "./learn-formulas.js";
 import { RoleLabeller } from "./role-labeller.js";
@@ -28,7 +28,7 @@ export interface RoleOptions extends RunOptions {
 
 /** The learned model, and what it was made from. */
 export interface TrainedRoles extends Losses {
-  readonly model: Model;
+  readonly packed: Uint8Array;
   readonly task: Task;
   readonly threshold: number;
 }
@@ -46,7 +46,7 @@ export async function trainRoles(versions: readonly Sentence[][], options: RoleO
   const all = part(() => true);
   const task = {
     roles: rolesOf(all, options.only),
-    pruning: pruningOf(all),
+    candidates: candidatesOf(all),
     joint,
     unique: joint ? uniqueIn(all) : [],
   };
@@ -60,7 +60,7 @@ export async function trainRoles(versions: readonly Sentence[][], options: RoleO
   };
   const search = new ThresholdSearch();
   const tryOn = (model: Model, sentences: readonly Sentence[]): void => {
-    const labeller = new RoleLabeller(model, task.pruning);
+    const labeller = new RoleLabeller(model, task.candidates);
     for (const sentence of sentences) if (!signal?.aborted) search.add(labeller, sentence);
   };
 
@@ -81,7 +81,8 @@ export async function trainRoles(versions: readonly Sentence[][], options: RoleO
     );
   }
   const threshold = search.best();
-  return { model: shifted(model, threshold), task, threshold, ...losses };
+  // A large corpus leaves so many small weights that dropping them speeds up labelling and costs no F1.
+  return { packed: pack(shifted(model, threshold), large ? 0.1 : undefined), task, threshold, ...losses };
 }
 
 /** The written formulas that a corpus with this many predicates can support. */
@@ -92,7 +93,7 @@ function writtenFor(predicates: number): string {
 
 function fitting(large: boolean): Omit<Fitting, "phase"> {
   return large
-    ? { iterations: 5, learningRate: 0.3, l1: 0.15, missCost: 4 }
+    ? { iterations: 7, learningRate: 0.15, l1: 0.09, missCost: 5 }
     : { iterations: 8, learningRate: 0.15, l1: 0.02 };
 }
 
@@ -114,7 +115,7 @@ function uniqueIn(sentences: readonly Sentence[]): string[] {
   return ["A0", "A1"].filter((role) => repeats(role) < learnableRepeats);
 }
 
-function pruningOf(sentences: readonly Sentence[]): Task["pruning"] {
+function candidatesOf(sentences: readonly Sentence[]): Candidates {
   const counter = new PruningCounter();
   for (const sentence of sentences) {
     const tree = treeOf(sentence.tokens, predicateTokens(sentence));
@@ -122,7 +123,7 @@ function pruningOf(sentences: readonly Sentence[]): Task["pruning"] {
       counter.add(tree, token, new Set(all.map(({ head }) => head)));
     }
   }
-  return counter.pruning();
+  return new Candidates(counter.pruning());
 }
 
 async function formulasOf(

@@ -3,7 +3,7 @@
 import type { WorldSource } from "../engine/facts.js";
 import type { Sentence, Token } from "../sentence.js";
 import { isStop } from "../text/tokenise.js";
-import { candidates, type Pair, type Pruning } from "./candidates.js";
+import type { Candidates, Pair } from "./candidates.js";
 import type { RoleSet } from "./formulas.js";
 import { observePairs } from "./observed.js";
 import { Tree } from "./tree.js";
@@ -34,20 +34,20 @@ export interface Losses {
 
 /** What decides the worlds of a training run. */
 export interface Task extends RoleSet {
-  readonly pruning: Pruning;
+  readonly candidates: Candidates;
 }
 
 /**
  * A labelled sentence with its answers. Of several heads with one unique role, the nearest in the tree keeps it, and the
  * others stop being candidates, so that they count neither for the role nor against it.
  */
-export function labelledWorld(sentence: Sentence, { roles, pruning, unique }: Task, losses?: Losses): WorldSource {
+export function labelledWorld(sentence: Sentence, { roles, candidates, unique }: Task, losses?: Losses): WorldSource {
   return (facts) => {
     const tree = treeOf(sentence.tokens, predicateTokens(sentence));
     const answers = facts.writer("Role");
     const pairs: Pair[] = [];
     for (const predicate of sentence.predicates ?? []) {
-      const byToken = new Map(candidates(tree, predicate.token, pruning).map((pair) => [pair.token, pair]));
+      const byToken = new Map(candidates.of(tree, predicate.token).map((pair) => [pair.token, pair]));
       const arcs = (head: number): number => (byToken.get(head)?.up ?? 0) + (byToken.get(head)?.down ?? 0);
       const wanted = predicate.arguments.filter(({ role }) => roles.includes(role));
       const reachable = wanted.filter(({ head }) => byToken.has(head)).sort((a, b) => arcs(a.head) - arcs(b.head));

@@ -75,7 +75,7 @@ const templates = `
   S0Word B0Word, S0Word B0Tag, S0Tag B0Word, S0Tag B0Tag, S0Word S0Tag B0Tag, S0Tag B0Word B1Tag, B0Tag B1Tag
   S1Word S0Word, S1Word S0Tag, S1Tag S0Word, S1Tag S0Tag, S1Tag S0Word B0Tag, S1Word S0Tag B0Tag, S1Tag S0Tag B0Word
   S1Tag S0Tag B0Tag, S0Tag B0Tag B1Tag, B0Tag B1Tag B2Tag, S2Tag S1Tag S0Tag, S1Tag S0Tag B0Tag B1Tag, B0Word B1Word
-  S2Tag S1Tag S0Tag B0Tag, S0Tag B0Tag B1Tag B2Tag, S2Word S0Tag
+  S2Tag S1Tag S0Tag B0Tag, S0Tag B0Tag B1Tag B2Tag, S2Word S0Tag, S0Tag B0Tag B1Word, B0Tag B1Word
   S0Tag S0LTag B0Tag, S0Tag S0RTag B0Tag, S0Tag B0Tag B0LTag, S1Tag S0Tag S0LTag, S1Tag S1RTag S0Tag, S1Tag S1LTag S0Tag
   S0Tag S0LTag S0L2Tag, S0Tag S0RTag S0R2Tag, B0Tag B0LTag B0L2Tag, S0LWord S0Tag B0Tag, S0LWord S1Word, S0LWord S1Tag S0Tag
   S0LWord S2Word, S0LWord S2Tag S1Tag, S0RWord S0Tag, B0LWord S0Tag B0Tag, B0LWord S0Word, S1LWord S1Tag S0Tag, S1RWord S0Tag

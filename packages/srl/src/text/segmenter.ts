@@ -38,6 +38,9 @@ const attributes: Attributes<Context> = {
   TwoBeforeClass: (context, i) => known(context, i - 2, i - 2),
   AfterClass: (context, i) => known(context, i + 1, i + 1),
   PairClass: (context, i) => known(context, i - 1, i),
+  /** Known words that overlap this one, of which only one can stand. */
+  LastPairClass: (context, i) => known(context, i - 2, i - 1),
+  NextPairClass: (context, i) => known(context, i, i + 1),
   /** Which of the runs that cross or touch this gap are known words. */
   Matches: (context, i) =>
     spans
@@ -53,7 +56,8 @@ const attributes: Attributes<Context> = {
 const templates = `
   This, Before, After, TwoBefore, Before This, This After, TwoBefore Before, TwoBefore Before This, Before This After
   Matches, Matches This, Matches Before, PairClass, BeforeClass ThisClass Matches, BeforeClass This, Before ThisClass
-  TwoBeforeClass BeforeClass ThisClass, BeforeClass ThisClass AfterClass, Echo Matches`;
+  TwoBeforeClass BeforeClass ThisClass, BeforeClass ThisClass AfterClass, Echo Matches
+  PairClass NextPairClass Matches, LastPairClass PairClass Matches`;
 
 function observeGaps(facts: Facts, context: Context): void {
   observe(facts, attributes, context, upTo(context.syllables.length - 1).slice(1));
