@@ -11,7 +11,7 @@ import {
   Scorer,
   train,
 } from "../src/index.js";
-import { candidates, pairOf } from "../src/roles/candidates.js";
+import { Candidates, pairOf } from "../src/roles/candidates.js";
 import { Tree } from "../src/roles/tree.js";
 import { englishSentences } from "../training/english.js";
 import { sentence, sentences } from "./random-sentences.js";
@@ -113,7 +113,7 @@ describe("labelling", () => {
         const near = tokens
           .map((_, i) => pairOf(tree, 1, i + 1))
           .filter(({ token, up, down }) => token !== 1 && !tree.isPunctuation(token) && up <= 4 && down <= 3);
-        expect(candidates(tree, 1, new Map())).toEqual(near);
+        expect(new Candidates().of(tree, 1)).toEqual(near);
       }),
     );
   });

@@ -206,7 +206,7 @@ function relative(verbs: Verbs): Phrase {
 }
 
 /** `count` sentences, with the verbs that `corpus` does not speak against. */
-export function englishSentences(count: number, corpus: readonly Sentence[]): Sentence[] {
+export function englishSentences(count: number, corpus: readonly Sentence[] = []): Sentence[] {
   const { strong, weak } = words.transitiveVerbs(corpus);
   const verbs: Verbs = () => choose.of(choose.chance(0.25) ? strong : weak);
   const often = [active, active, active, active, active, active, passive, passive];
