@@ -125,6 +125,25 @@ describe("faults", () => {
     expect(() => read(text, { file: "c" })).toThrow(message);
   });
 
+  test("a file that is cut off within a sentence is refused", () => {
+    const first = conllu.slice(0, conllu.indexOf("\n\n"));
+    const from = first.indexOf("\n1\t") + 2;
+    // A cut within the very last field cannot be told from a missing line break.
+    for (let end = from; end <= first.lastIndexOf("\t") + 1; end++) {
+      expect(() => read(first.slice(0, end)), first.slice(0, end)).toThrow("the file is truncated");
+    }
+    expect(() => read(`${conllu}\n# sent_id = c\n`)).toThrow("truncated: sentence c has no tokens");
+    const roles = { text: standOff.slice(0, standOff.indexOf("\t_\n\n")) };
+    expect(() => read(trees, { roles })).toThrow("its last row has 3 of 4 columns");
+  });
+
+  test.each(["tác thể", "A1:PAT"])("the role %s survives every format", (role) => {
+    const corpus = read(conllu.replace("ARG0", role));
+    for (const format of corpusFormats.filter((name) => name !== "standoff")) {
+      expect(rolesOf(read(formatCorpus(corpus, format)))[0]).toEqual(rolesOf(corpus)[0]);
+    }
+  });
+
   test("a damaged file is read or refused, and never crashes the reader", () => {
     const edit = fc.tuple(fc.nat(), fc.nat(6), fc.constantFrom("", "\t", "\n", "0", "9", "|", ":", "#", "Y", ">", '"'));
     fc.assert(

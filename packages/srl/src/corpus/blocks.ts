@@ -18,6 +18,8 @@ export interface Block {
   readonly rows: string[][];
   readonly lines: number[];
   readonly extraRows: string[][];
+  /** Set if the file ends with no blank line after this sentence, or with no line break after its last row. */
+  unclosed?: "sentence" | "line";
 }
 
 const maxLineLength = 1 << 20;
@@ -52,8 +54,13 @@ export class BlockSplitter {
   }
 
   end(): Block[] {
-    const blocks = this.push("\n");
-    return this.block.rows.length > 0 ? [...blocks, this.block] : blocks;
+    const midLine = this.rest !== "" && !this.rest.endsWith("\r");
+    const blocks = this.push(this.rest === "" ? "" : "\n");
+    const { block, line } = this;
+    if (block.rows.length === 0) return blocks;
+    if (this.waiting.id !== undefined) this.fail(`the file is truncated: sentence ${this.waiting.id} has no tokens`);
+    if (block.lines.at(-1) === line) block.unclosed = midLine ? "line" : "sentence";
+    return [...blocks, block];
   }
 
   private fail(message: string): never {

@@ -5,6 +5,10 @@ import { type Argument, canonicalRole, type Predicate, type Token } from "../sen
 import type { Block } from "./blocks.js";
 import { isFilled, type Layout } from "./layout.js";
 import { breakCycles, type Repairs } from "./repairs.js";
+import { refuseTruncated } from "./truncation.js";
+
+/** `role:token` or `role:first-last`. A role may hold spaces (`tác thể`), and a colon that no number follows (`A1:PAT`). */
+const listedItem = /^([^:](?:[^:]|:(?!\s*\d))*):\s*(\d+)(?:-(\d+))?$/;
 
 /** What decoding needs besides the rows. */
 export interface Decoding {
@@ -14,7 +18,9 @@ export interface Decoding {
 }
 
 /** The tokens of a block, with a tree that is free of cycles. */
-export function decodeTokens({ rows, lines }: Block, layout: Layout, { file, repairs }: Decoding): Token[] {
+export function decodeTokens(block: Block, layout: Layout, { file, repairs }: Decoding): Token[] {
+  const { rows, lines } = block;
+  refuseTruncated(block, layout, file);
   const field = (row: readonly string[], column: number): string => {
     if (column < 0) return "_";
     if (isFilled(row[column])) return row[column];
@@ -89,9 +95,9 @@ function columnArguments(rows: readonly string[][], column: number): Argument[] 
 function listedArguments(row: readonly string[], layout: Layout, length: number, repairs: Repairs): Argument[] {
   const items = (column: number): { role: string; first: number; last: number }[] =>
     (isFilled(row[column]) ? row[column].split("|") : []).flatMap((item) => {
-      const [, role, from, to] = /^\s*([^:\s]+)\s*:\s*(\d+)(?:-(\d+))?\s*$/.exec(item) ?? [];
+      const [, role, from, to] = listedItem.exec(item.trim()) ?? [];
       const [first, last] = [Number(from), Number(to ?? from)];
-      if (first >= 1 && first <= last && last <= length) return [{ role: canonicalRole(role), first, last }];
+      if (first >= 1 && first <= last && last <= length) return [{ role: canonicalRole(role.trim()), first, last }];
       repairs.items++;
       return [];
     });

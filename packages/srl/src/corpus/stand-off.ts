@@ -5,6 +5,7 @@ import type { Sentence } from "../sentence.js";
 import { type Block, BlockSplitter } from "./blocks.js";
 import { type Decoding, decodePredicates } from "./decode.js";
 import { marksPredicates, namedLayout } from "./layout.js";
+import { refuseTruncated } from "./truncation.js";
 
 /** Where a sentence stands in its treebank. */
 export type Place = Pick<Block, "id" | "line">;
@@ -60,6 +61,7 @@ export class StandOff {
     if (!marksPredicates(layout) || (!roles.columns && roles.rows[0].length > defaultColumns.length)) {
       throw new InputError(`expected a stand-off role file, with the columns ${defaultColumns.join(" ")}`, location);
     }
+    refuseTruncated(roles, layout, file);
     if (roles.rows.length !== sentence.tokens.length) {
       const counts = `${roles.rows.length} tokens here and ${sentence.tokens.length} in ${this.treebank ?? "the treebank"}`;
       throw new InputError(`sentence ${sentence.id} has ${counts}`, location);
