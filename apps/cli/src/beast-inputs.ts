@@ -16,7 +16,7 @@ export async function loadBeastFiles(
   train: boolean,
 ): Promise<{ model: Model; worlds?: Database[] }> {
   let loaded: { model: Model; worlds: Database[] };
-  if (/\.pml$/i.test(flags.input)) {
+  if (/\.pml(?:\.gz)?$/i.test(flags.input)) {
     if (flags.dialect !== undefined) throw new OptionError("--dialect does not apply to PML");
     loaded = await convertScript(flags.input, { files: diskFiles, atoms, gold: train, ...noting(session) });
   } else {

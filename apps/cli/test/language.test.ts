@@ -26,6 +26,23 @@ describe("mln convert", () => {
     expect(sorted(after)).toEqual(sorted(before));
   });
 
+  test.each(["out.mln.gz", "out.mlnb"])("what it writes to %s reads back", (name) => {
+    const { mln, read } = folderWith({ "in.mln": "P(t)\nQ(t)\n1 Q(x) => P(x)", "in.db": "Q(A)" });
+    mln(`convert -i in.mln -e in.db -o ${name} -r out.db.gz`);
+    expect([read(name).includes("Q(t)"), read("out.db.gz")[0]]).toEqual([false, "\x1f"]);
+    expect(mln(`infer -i ${name} -e out.db.gz -q P`).stdout).toBe("P(A) 0.731059\n");
+  });
+
+  test.each([
+    "-i in.mln -o ./in.mln",
+    "-i in.mln,more.mln -o in.mln",
+    "-i in.pracmln:a.mln -o in.pracmln",
+    "-i in.mln -e in.db -r out -o ./out",
+  ])("refuses to lose a file to %s", (args) => {
+    const { mln } = folderWith({ "in.mln": "P(t)", "more.mln": "1 P(x)", "in.db": "P(A)", "in.pracmln": "zip" });
+    expect(mln(`convert ${args}`).status).toBe(2);
+  });
+
   test("writes nothing unless everything reads", () => {
     const { mln, read } = folderWith({ "in.mln": "P(t)", "in.db": "P(A", "out.mln": "kept" });
     expect([mln("convert -i in.mln -e in.db -o out.mln -r out.db").status, read("out.mln")]).toEqual([1, "kept"]);

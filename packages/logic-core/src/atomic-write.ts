@@ -14,6 +14,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
+import { pipeline, Readable } from "node:stream";
+import { createGzip } from "node:zlib";
 import { InputError } from "./errors.js";
 
 /** Text or bytes, whole or in pieces. Pieces are written as they come, so a large result need not fit in memory. */
@@ -35,8 +37,15 @@ export function checkWritable(path: string): void {
   }
 }
 
-/** Writes a temporary file beside `path`, and renames it once it is whole. */
-export async function writeAtomically(path: string, content: Content): Promise<void> {
+/** Text is packed if the name ends in `.gz`, since every reader unpacks such a file. A binary format stays as it is. */
+async function* storedAs(path: string, content: Content): AsyncGenerator<string | Uint8Array> {
+  const packs = /\.gz$/i.test(path) && !(content instanceof Uint8Array);
+  yield* packs ? pipeline(Readable.from(pieces(content)), createGzip(), () => {}) : pieces(content);
+}
+
+/** Writes a temporary file beside `path`, and renames it once it is whole. Text for a `.gz` name is gzipped. */
+export async function writeAtomically(path: string, given: Content): Promise<void> {
+  const content = storedAs(path, given);
   const existing = statSync(path, { throwIfNoEntry: false });
   // A device or a pipe cannot be replaced, and holds nothing to lose.
   if (existing && !existing.isFile()) return writeAll(openSync(path, "w"), content, false);

@@ -34,16 +34,33 @@ function gunzip(bytes: Uint8Array, path: string): Uint8Array {
   }
 }
 
-/** The text of a UTF-8 file, in NFC. A name that ends in `.gz` is unpacked first. */
-export function readText(path: string): string {
+/** The bytes of a file, unpacked if they are gzipped. */
+export function readBytes(path: string): Uint8Array {
+  // Node's own message for a folder does not name it.
+  if (statSync(path).isDirectory()) throw new InputError(`${path} is a folder, not a file`);
   const stored = readFileSync(path);
-  const bytes = /\.gz$/i.test(path) ? gunzip(stored, path) : stored;
+  return stored[0] === 0x1f && stored[1] === 0x8b ? gunzip(stored, path) : stored;
+}
+
+/** The text of a UTF-8 file, in NFC. It may be gzipped. */
+export function readText(path: string): string {
+  const bytes = readBytes(path);
+  if (bytes.length === 0 && /\.gz$/i.test(path) && statSync(path).size === 0) {
+    throw new InputError(`${path} is a truncated gzip file (it is empty)`);
+  }
   if (bytes.length > MAX_BYTES) throw tooLarge(path);
   return decodeText(bytes, path);
 }
 
+/** theBeast's files would give an error on every line, none of which names the cause. */
+function refuseTheBeast(path: string): void {
+  if (!/\.(?:pml|atoms)(?:\.gz)?$/i.test(path)) return;
+  throw new InputError(`${path} is a file for theBeast; use it with \`mln beast\`, or rewrite it with \`mln convert\``);
+}
+
 /** Resolves `#include` against the folder of the including file. The readers below open their own paths with it too. */
 export const includeFromDisk: IncludeResolver = (path, from) => {
+  refuseTheBeast(path);
   const file = from === undefined || isAbsolute(path) ? normalize(path) : join(dirname(from), path);
   // A device or pipe may never end.
   if (from !== undefined && !statSync(file).isFile()) throw new InputError(`${file} is not an ordinary file`);

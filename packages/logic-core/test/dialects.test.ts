@@ -122,6 +122,8 @@ describe("Tuffy", () => {
 describe("pracmln", () => {
   test.each([
     ["log(0.9/0.1)", Math.log(9)],
+    ["2**-1", 0.5],
+    ["3*-2", -6],
     ["logx(0)", -100],
     ["-2**2+1/4", -3.75],
     ["$a = 3 * 2 // six\n$a/sqrt(4)", 3],

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { parseDatabase, parseDatabases, parseGroundAtom, parseModel, printDatabase } from "../src/index.js";
-import { readDatabase, readDatabases, readModel, readText } from "../src/node.js";
+import { readDatabase, readDatabases, readModel, readText, writeAtomically } from "../src/node.js";
 import { faultsOf } from "./formulas.js";
 
 const model = parseModel("Smokes(person)\nSim(person, person)\nRain\nperson mother(person)\n1 Smokes(x) * Sim(x, y)");
@@ -103,9 +103,29 @@ describe("files", () => {
       latin: Buffer.from("P(é)", "latin1"),
       "cut.gz": gzipSync("P(A)".repeat(99)).subarray(0, 18),
       "m.mln": '\n#include "gone"',
+      "empty.gz": "",
+      "srl.pml": "type Word: ...;",
     });
     expect(() => readText(path("latin"))).toThrow("not UTF-8");
     expect(() => readText(path("cut.gz"))).toThrow("truncated gzip");
+    expect(() => readText(path("empty.gz"))).toThrow("truncated gzip");
+    expect(() => readText(path("."))).toThrow("is a folder");
+    expect(() => readModel(path("srl.pml"))).toThrow("is a file for theBeast");
     expect(() => readModel(path("m.mln"))).toThrow(/m.mln:2:1: cannot include gone/);
+  });
+
+  test("gzip is known by its content", () => {
+    const path = folder({ "packed.db": gzipSync("Rain"), "unpacked.db.gz": "Rain" });
+    expect([readText(path("packed.db")), readText(path("unpacked.db.gz"))]).toEqual(["Rain", "Rain"]);
+  });
+
+  test("a failure while packing leaves the old file", async () => {
+    const path = folder({ "old.gz": gzipSync("kept") });
+    function* failing() {
+      yield "new";
+      throw new Error("stopped");
+    }
+    await expect(writeAtomically(path("old.gz"), failing())).rejects.toThrow("stopped");
+    expect(readText(path("old.gz"))).toBe("kept");
   });
 });

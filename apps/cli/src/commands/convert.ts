@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import {
   type Database,
   inOwnMeaning,
@@ -7,6 +8,7 @@ import {
   printDatabase,
   textPieces,
 } from "@markov-logic/logic-core";
+import { encodeModel } from "@markov-logic/mln";
 import type { Command } from "commander";
 import { defineModelFlags, loadEvidence, loadModel, loadWorlds, type ModelFlags, noting } from "../inputs.js";
 import { list } from "../shell/arguments.js";
@@ -21,7 +23,7 @@ interface Options extends ModelFlags {
 
 export function define(command: Command): void {
   defineModelFlags(command)
-    .option("-o, --output <file>", "where to write the model (default: stdout)")
+    .option("-o, --output <file>", "where to write the model (default: stdout); compact if the name ends in .mlnb")
     .option("-e, --evidence <db,...>", "facts to convert, as one world", list)
     .option("-t, --train <db,...>", "facts to convert, as separate worlds", list)
     .option("-r, --result <file>", "where to write the facts");
@@ -33,25 +35,35 @@ export async function run(session: Session, options: Options): Promise<undefined
   if ((evidence ?? train) && result === undefined) throw new OptionError("say with -r where to write the facts");
   if (!(evidence ?? train) && result !== undefined)
     throw new OptionError("-r is for facts, given with -e or -t; -o is for the model");
-  if (result !== undefined && result === (output ?? "-"))
+  if (result !== undefined && resolve(result) === resolve(output ?? "-"))
     throw new OptionError("the model and the facts need separate files");
+  refuseOverwriting(options);
   const { model, worlds } = await load(session, options);
-  const lines = modelLines(inOwnMeaning(model, noting(session)));
+  const converted = inOwnMeaning(model, noting(session));
   if (worlds) await session.write(result, worlds.map(printDatabase).join("---\n"));
-  const asJson = session.json && output === undefined;
-  await session.write(
-    output,
-    asJson ? `${JSON.stringify({ model: [...textPieces(lines)].join("") })}\n` : textPieces(lines),
+  const text = textPieces(modelLines(converted));
+  if (/\.mlnb$/i.test(output ?? "")) await session.write(output, encodeModel(converted));
+  else if (session.json && output === undefined)
+    await session.write(output, `${JSON.stringify({ model: [...text].join("") })}\n`);
+  else await session.write(output, text);
+}
+
+/** A conversion leaves things out, such as a script's commands and an archive's other members, so its sources must stay. */
+function refuseOverwriting({ input, evidence = [], train = [], output, result }: Options): void {
+  const sources = [input, ...list(input), ...evidence, ...train].map((path) =>
+    resolve(path.replace(/(?<=\.pracmln):.*/i, "")),
   );
+  const lost = [output, result].find((path) => path !== undefined && sources.includes(resolve(path)));
+  if (lost !== undefined) throw new OptionError(`${lost} is both an input and the output`);
 }
 
 async function load(session: Session, options: Options): Promise<{ model: Model; worlds?: Database[] }> {
   const { input, evidence, train } = options;
   const facts = train ?? evidence;
+  const isScript = /\.pml(?:\.gz)?$/i.test(input);
   const atoms = facts?.filter((path) => /\.atoms(?:\.gz)?$/i.test(path)) ?? [];
-  if (/\.pml$/i.test(input) || atoms.length > 0) {
-    if (!/\.pml$/i.test(input) && atoms.length !== facts?.length)
-      throw new OptionError("give .atoms files or .db files, not both");
+  if (isScript || atoms.length > 0) {
+    if (!isScript && atoms.length !== facts?.length) throw new OptionError("give .atoms files or .db files, not both");
     const { loadBeastFiles } = await import("../beast-inputs.js");
     return loadBeastFiles(session, options, facts, train !== undefined);
   }

@@ -2,6 +2,7 @@
 
 import { extname, resolve } from "node:path";
 import { OptionError } from "@markov-logic/logic-core";
+import { checkWritable } from "@markov-logic/logic-core/node";
 import { beastGlobals, type CorpusFormat, corpusFormats, corpusHeader, formatSentence } from "@markov-logic/srl";
 import { type Command, Option } from "commander";
 import type { Session } from "../shell/session.js";
@@ -23,11 +24,12 @@ export function define(command: Command): void {
 
 export async function run(session: Session, options: Options, corpus: string): Promise<undefined> {
   const { roles, output, globals } = options;
-  const extension = extname(output ?? "").toLowerCase();
+  const extension = extname(output?.replace(/\.gz$/i, "") ?? "").toLowerCase();
   const format = options.to ?? corpusFormats.find((name) => `.${name}` === extension);
   if (!format) throw new OptionError(`name the format with --to: ${corpusFormats.join(", ")}`);
   if (session.json) throw new OptionError("--json does not apply: convert writes the format that --to names");
   if (globals !== undefined && format !== "atoms") throw new OptionError("--globals applies only to --to atoms");
+  if (globals !== undefined && globals !== "-") checkWritable(globals);
   if (globals !== undefined && [corpus, roles, output].some((path) => path && resolve(path) === resolve(globals))) {
     throw new OptionError(`--globals needs a file of its own, not ${globals}`);
   }

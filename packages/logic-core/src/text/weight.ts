@@ -15,7 +15,7 @@ export const WEIGHT = /[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?/y;
 const DECIMAL_COMMA = /[-+]?\d+,\d+/y;
 const UTILITY = /:\s*[-+]?\.?\d[\d.]*/y;
 const EXPRESSION =
-  /[-+(]*(?:(?:logx?|exp|sqrt|pow|float|domSize)\(|\$\w|[\d.]+(?:[eE][-+]?\d+(?=\*))?(?:\*\*|[*/+-])(?:[\d(.$]|log|exp\(|sqrt\(|pow\(|float\(|domSize\()|[\d.]+\))\S*(?=[ \t]+[^\s^=<>/])/y;
+  /[-+(]*(?:(?:logx?|exp|sqrt|pow|float|domSize)\(|\$\w|[\d.]+(?:[eE][-+]?\d+(?=\*))?(?:(?:\*\*|[*/])-?|[+-])(?:[\d(.$]|log|exp\(|sqrt\(|pow\(|float\(|domSize\()|[\d.]+\))\S*(?=[ \t]+[^\s^=<>/])/y;
 
 /** Throws if a number with a decimal comma stands at `start`. */
 export function refuseDecimalComma(scanner: Scanner, start: number): void {

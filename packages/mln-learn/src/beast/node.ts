@@ -1,9 +1,9 @@
 // A script's files on disk. This is the package's only use of Node.
 
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { InputError } from "@markov-logic/logic-core";
-import { checkWritable, readText, writeAtomically } from "@markov-logic/logic-core/node";
+import { checkWritable, readBytes, readText, writeAtomically } from "@markov-logic/logic-core/node";
 import type { ScriptFiles } from "./files.js";
 
 /** A device or a pipe may never end. */
@@ -20,7 +20,7 @@ export const diskFiles: ScriptFiles = {
     return near.startsWith("..") ? join(process.cwd(), near) : near;
   },
   readText: (file) => readText(ordinary(file)),
-  readBytes: (file) => readFileSync(ordinary(file)),
+  readBytes: (file) => readBytes(ordinary(file)),
   write: writeAtomically,
   checkWritable,
 };
