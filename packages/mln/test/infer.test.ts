@@ -87,6 +87,15 @@ describe("on friends and smokers", () => {
     expect(result.probability("Friends(Anna, Bob)")).toBeCloseTo(0.8, 9);
   });
 
+  test("only an exact method claims an error of 0", async () => {
+    const errors = async (method) => {
+      const result = await infer({ model, query: ["Cancer(Bob)", "Smokes(Bob) ^ Cancer(Bob)"], method });
+      return [result.largestStandardError, [...result][0].standardError, result.formulas[0].standardError];
+    };
+    expect(await errors("exact")).toEqual([0, 0, 0]);
+    expect(await errors("bp")).toEqual([Number.NaN, Number.NaN, Number.NaN]);
+  });
+
   test("a MAP result lists its true atoms", async () => {
     const result = await infer({ model: `${model}\n-0.5 Cancer(x)`, evidence, query: "Cancer", map: true });
     expect(result.trueAtoms()).toEqual(["Cancer(Anna)"]);

@@ -125,6 +125,13 @@ describe("explain", () => {
     expect(found.influences[0].facts[0].text).toBe("Word(T)");
   });
 
+  test("a variable is refused, and a constant in lower case is not", async () => {
+    const problem = { model: "P(t)\nQ(t)\n1 Q(x) => P(x)\n2 P(`bob`)", evidence: "Q(anna)" };
+    await expect(explain({ ...problem, atom: "P(x)" })).rejects.toThrow("x is a variable");
+    expect((await explain({ ...problem, atom: "P(anna)" })).total).toBe(1);
+    expect((await explain({ ...problem, atom: "P(bob)" })).total).toBe(2);
+  });
+
   test("a hard formula comes first, and a fact needs no explaining", async () => {
     const hard = "P(t)\nQ(t)\n5 P(x)\n!P(x) <=> Q(x).";
     const found = await explain({ model: hard, evidence: "Q(A)", atom: "P(A)" });

@@ -72,5 +72,6 @@ function mapVerdict({ score, bound, proven, feasible }: MapResult): string {
 function marginalVerdict(result: MarginalResult): string | undefined {
   if (!result.converged) return "unfinished: the run ended before it converged, so these probabilities may be wrong";
   const { largestStandardError: error } = result;
+  if (Number.isNaN(error)) return "approximate: this method gives no error bars";
   return error > 0 ? `largest standard error: ${error.toPrecision(2)}` : undefined;
 }

@@ -74,7 +74,11 @@ function rowsOf(result: Awaited<ReturnType<typeof infer>>): Row[] {
   if (result instanceof MapResult)
     return Array.from(result, ({ atom, value }) => ({ name: atom, value: +value, error: 0 }));
   const all = [...result.formulas.map((entry) => ({ ...entry, atom: entry.formula })), ...result];
-  return all.map(({ atom, probability, standardError }) => ({ name: atom, value: probability, error: standardError }));
+  return all.map(({ atom, probability, standardError }) => ({
+    name: atom,
+    value: probability,
+    error: standardError || 0,
+  }));
 }
 
 /** Finds probabilities or the most probable world. */

@@ -49,7 +49,10 @@ async function solve(source: WeightedGraph, wanted: Uint8Array, options: InferOp
     const found = await sampleMarginals(source.graph, source.weights, { ...request, method, executor, wanted });
     return { ...found, methods: soleUse(backend, source) };
   }
-  return { ...(await prepare(backend, "marginals", source)).marginals(request), methods: soleUse(backend, source) };
+  const found = (await prepare(backend, "marginals", source)).marginals(request);
+  // An error of 0 would claim that an approximation is exact.
+  const standardErrors = found.standardErrors ?? found.slots.map(() => (backend.capabilities.exact ? 0 : Number.NaN));
+  return { ...found, standardErrors, methods: soleUse(backend, source) };
 }
 
 /** The marginals with the formulas tied to their atoms, and whether the ties were hard. */

@@ -77,7 +77,7 @@ export abstract class Answers<Value> implements Iterable<AtomName & Value> {
 export class MarginalResult extends Answers<{ readonly probability: number; readonly standardError: number }> {
   /** The logarithm of the summed weight of all possible worlds, where it was asked for and is exact. */
   readonly logPartition?: number;
-  /** Over the query's atoms and formulas. It is 0 where nothing was sampled. */
+  /** Over the query's atoms and formulas. It is 0 where all are exact, and NaN from a method with no error bars. */
   readonly largestStandardError: number;
   /** One entry for each grounding of each formula in the query. */
   readonly formulas: readonly FormulaAnswer[];

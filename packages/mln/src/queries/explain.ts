@@ -1,8 +1,8 @@
-import { parseGroundAtom } from "@markov-logic/logic-core";
+import { InputError, modelConstants, parseGroundAtom, printConstant } from "@markov-logic/logic-core";
 import { ground } from "../ground/index.js";
 import { namingContradictions } from "../infer/contradiction.js";
 import { checkInferOptions } from "../infer/options.js";
-import { type ProblemOptions, readProblem } from "../infer/problem.js";
+import { type Problem, type ProblemOptions, readProblem } from "../infer/problem.js";
 import { autoMap } from "../map/auto.js";
 import { findsFeasible } from "../map/feasibility.js";
 import { type ExplainRequest, type Explanation, explainAtom } from "./influences.js";
@@ -23,16 +23,24 @@ export async function explain(options: ExplainOptions): Promise<Explanation> {
   const given = readProblem({ ...options, query: options.query ?? [] });
   const { model, evidence } = given;
   const atom = parseGroundAtom(options.atom, model, { file: "<atom>" });
+  const args = atom.args.map(({ name }) => name);
+  const variable = args.find((name) => isVariable(name, given));
+  if (variable) throw new InputError(`${options.atom} is not a ground atom: ${variable} is a variable`);
   const problem = { ...given, options: { ...given.options, query: [...given.options.query, atom] } };
   return namingContradictions(problem, async () => {
     const network = ground(model, evidence, problem.options);
     const best = options.map ? await autoMap(network.graph, network.weights, options) : undefined;
     const possible = best?.feasible ?? (await findsFeasible(network.graph, options));
-    const args = atom.args.map(({ name }) => name);
     const found = await explainAtom({ model, evidence, network }, atom.predicate, args, {
       ...options,
       world: best?.assignment,
     });
     return { ...found, converged: found.converged && possible };
   });
+}
+
+/** A fact may spell a constant in lower case, so such a name is a variable only if nothing else has it. */
+function isVariable(name: string, { model, evidence }: Problem): boolean {
+  if (printConstant(name) === name || evidence.symbols.find(name) >= 0) return false;
+  return ![...modelConstants(model).values()].some((names) => names.includes(name));
 }
