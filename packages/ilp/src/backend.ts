@@ -42,6 +42,7 @@ function backend(name: string, branch: boolean): MapBackend {
 
 function solve(highs: Highs, graph: FactorGraph, weights: Weights, request: SolveRequest, branch: boolean): MapState {
   const { clamp, signal, onProgress, budget = DEFAULT_ITERATIONS } = request;
+  onProgress?.({ phase: "integer programming" });
   const { program, slotLiteral } = linearise({ graph, weights });
   clamp?.forEach((value, variable) => {
     if (value >= 0) program.fix(slotLiteral[graph.slotStart[variable] + value]);

@@ -1,7 +1,7 @@
 // The kinds of model on which plain local search fails, each against an optimum found another way.
 
 import { enumerate, factorGraphs } from "@markov-logic/backend-kit";
-import { Random } from "@markov-logic/graph";
+import { gateHolds, isFeasible, Random, score, valueCount } from "@markov-logic/graph";
 import { ilp } from "@markov-logic/ilp";
 import { parseModel } from "@markov-logic/logic-core";
 import { maxWalkSat } from "@markov-logic/solvers";
@@ -10,6 +10,7 @@ import { expect, test } from "vitest";
 import { infer, solveMap } from "../src/index.js";
 import { withAtMostOne } from "../src/map/at-most-one.js";
 import { dominantValues } from "../src/map/dead-ends.js";
+import { harden } from "../src/map/hardening.js";
 
 const range = (size) => Array.from({ length: size }, (_, index) => index);
 
@@ -37,6 +38,32 @@ test("fixing dominant values keeps the optimum", () => {
     }),
     { numRuns: 500 },
   );
+});
+
+test("hardening keeps the given state and its score, and bounds every state that it leaves out", () => {
+  fc.assert(
+    fc.property(factorGraphs({ hard: false }), fc.nat(), ({ graph, weights }, seed) => {
+      const random = Random.seeded(seed);
+      const draw = () => Int32Array.from(range(graph.variableCount), (v) => random.below(valueCount(graph, v)));
+      const given = draw();
+      const features = weights.features.map((w, f) => (gateHolds(graph, f, given) === w > 0 ? 20 * w : w));
+      const heavy = { ...weights, features };
+      const hardened = harden({ graph, weights: heavy }, given);
+      fc.pre(hardened !== undefined);
+      expect(isFeasible(hardened.graph, given)).toBe(true);
+      for (const state of [given, ...range(20).map(draw)]) {
+        const earned = score(graph, heavy, state);
+        if (isFeasible(hardened.graph, state))
+          expect(score(hardened.graph, hardened.weights, state)).toBeCloseTo(earned, 9);
+        else expect(earned).toBeLessThan(hardened.boundOutside + 1e-9);
+      }
+    }),
+  );
+});
+
+test("integer programming that is cut short still has a good state", async () => {
+  const model = `r = {0, ..., 7}\nM(r, r!)\n|x : M(x, y)| = 1.\n${units("M", table(8, 8, 4))}`;
+  expect((await infer({ model, query: "M", map: true, method: "ilp", budget: 1 })).feasible).toBe(true);
 });
 
 test.each([
@@ -127,6 +154,8 @@ test("a hard equivalence relation with random pair weights", async () => {
 test.each([
   "M(r, r!)\n|x : M(x, y)| = 1.",
   "M(r, r)\nEXIST y M(x, y).\nEXIST x M(x, y).\nM(x, y) ^ M(x, z) => y = z.\nM(x, z) ^ M(y, z) => x = y.",
+  "M(r, r!)\n-20 M(x, z) ^ M(y, z) ^ x != y",
+  "M(r, r)\n-200 !EXIST y M(x, y)\n-200 M(x, y) ^ M(x, z) ^ y != z\n-200 M(x, z) ^ M(y, z) ^ x != y",
 ])("a perfect matching, written as %j", async (rules) => {
   const size = 16;
   const weights = table(size, size, 2);

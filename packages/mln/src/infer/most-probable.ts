@@ -1,4 +1,5 @@
 import { type MapBackend, type MapSolver, TooLargeError } from "@markov-logic/graph";
+import { localSearch } from "@markov-logic/solvers";
 import { withAtMostOne } from "../map/at-most-one.js";
 import { autoMap, type MethodUse, quickBudget } from "../map/auto.js";
 import { cuttingPlanes, type Solve } from "../map/cutting-planes.js";
@@ -33,6 +34,9 @@ export async function inferMap(problem: Problem, options: InferOptions): Promise
     methods = soleUse(backend, network);
     if (solver?.addFactors && backend.capabilities.addedFactors) solver.addFactors(graph, weights);
     else solver = await prepare(backend, "map", network);
+    // Branch and cut is slow to find good states of its own, and a run that is stopped needs one to show.
+    if (method === "ilp")
+      start = localSearch(graph, weights).map({ seed, signal, start, budget: quickBudget(graph) }).assignment;
     const found = solver.map({
       ...request,
       start: backend.capabilities.warmStart ? start : undefined,

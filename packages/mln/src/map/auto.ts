@@ -12,6 +12,7 @@ import {
   type Weights,
 } from "@markov-logic/graph";
 import { localSearch, simplified } from "@markov-logic/solvers";
+import { harden } from "./hardening.js";
 import { prove, relax } from "./proof.js";
 import { type OpenPart, reduce } from "./reduction.js";
 
@@ -104,6 +105,14 @@ async function searchAndProve(task: PartTask, run: RunOptions): Promise<MapState
   // Search would take its whole budget to give up on a contradiction that the relaxation sees at once.
   if (brief && !best.feasible && unfinished()) await program(relax);
   if (brief && unfinished()) best = search({ ...part, start: best.assignment }, run);
+  const hardened = unfinished() && best.feasible ? harden(part, best.assignment) : undefined;
+  if (hardened) {
+    const budget = task.budget && quickBudget(hardened.graph, task.budget);
+    const inner = await searchAndProve({ ...task, ...hardened, start: best.assignment, budget }, run);
+    const bound = Math.min(best.bound ?? Infinity, Math.max(inner.bound ?? Infinity, hardened.boundOutside));
+    best = { ...inner, bound, proven: inner.proven && bound <= inner.score };
+    method = inner.method;
+  }
   if (unfinished()) await program(prove);
   return { ...best, assignment: part.restore(best.assignment), method };
 }

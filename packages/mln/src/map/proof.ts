@@ -51,7 +51,6 @@ async function attempt(
   { signal, onProgress }: RunOptions,
 ): Promise<MapState> {
   if (budget === 0) return from;
-  onProgress?.({ phase: "integer programming" });
   const solver = await (await import("@markov-logic/ilp"))[method].prepare(graph, weights);
   const next = solver.map({ start: from.assignment, budget, signal, onProgress });
   return { ...next, bound: Math.min(next.bound ?? Infinity, from.bound ?? Infinity) };

@@ -65,7 +65,7 @@ function patienceFor(graph: FactorGraph, size: number): number {
 }
 
 /** The score of a state that pleases every variable and every feature at once, which none can beat. */
-function everyReward(graph: FactorGraph, weights: Weights): number {
+export function everyReward(graph: FactorGraph, weights: Weights): number {
   let total = weights.offset;
   for (const [variable, value] of favourites(graph, weights.slots).entries())
     total += weights.slots[graph.slotStart[variable] + value];

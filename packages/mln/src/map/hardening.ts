@@ -1,0 +1,57 @@
+// Hardening, from MaxSAT (Ansótegui, Bonet, Gabàs and Levy). A constraint is often written as a heavy weight. Search
+// cannot climb over it and the relaxation gets round it with fractions, whereas both do well once it is hard.
+
+import { type Assignment, gateCopier, gateHolds, literal, subgraph, type WeightedGraph } from "@markov-logic/graph";
+import { everyReward } from "@markov-logic/solvers";
+import { builderLike, joined } from "../queries/trees.js";
+
+/** Some of a graph's states, with the same variables and scores. */
+export interface Hardened extends WeightedGraph {
+  /** No state that was left out scores more. */
+  readonly boundOutside: number;
+}
+
+/** Makes hard each feature that outweighs anything that `state` gives up, if most soft features do. `state` stays feasible. */
+export function harden(source: WeightedGraph, state: Assignment): Hardened | undefined {
+  const { graph, weights } = source;
+  const loss = largestLoss(source, state);
+  const features = Int32Array.from(graph.hard.keys());
+  const isHeavy = (feature: number): boolean => !graph.hard[feature] && Math.abs(weights.features[feature]) > loss;
+  const heavy = features.filter(isHeavy);
+  if (2 * heavy.length <= graph.hard.reduce((soft, hard) => soft + 1 - hard, 0)) return undefined;
+
+  const builder = builderLike(graph);
+  const copy = gateCopier(
+    graph,
+    builder,
+    graph.slotVariable.map((_, slot) => literal(slot)),
+  );
+  let lightest = Infinity;
+  for (const feature of heavy) {
+    const weight = weights.features[feature];
+    builder.addHard(copy(feature) ^ Number(weight < 0));
+    builder.addOffset(Math.max(0, weight));
+    lightest = Math.min(lightest, Math.abs(weight));
+  }
+  const variables = state.map((_, variable) => variable);
+  const light = subgraph(
+    graph,
+    weights,
+    variables,
+    features.filter((feature) => !isHeavy(feature)),
+  );
+  const hardened = joined({ graph: light.graph, weights: { ...light.weights, offset: weights.offset } }, builder);
+  return { graph: hardened.graph, weights: hardened.weights, boundOutside: everyReward(graph, weights) - lightest };
+}
+
+/** The most that a state forgoes on any one variable or soft feature. */
+function largestLoss({ graph, weights }: WeightedGraph, state: Assignment): number {
+  let loss = 0;
+  for (const [slot, variable] of graph.slotVariable.entries())
+    loss = Math.max(loss, weights.slots[slot] - weights.slots[graph.slotStart[variable] + state[variable]]);
+  for (const [feature, weight] of weights.features.entries()) {
+    if (!graph.hard[feature] && gateHolds(graph, feature, state) !== weight > 0)
+      loss = Math.max(loss, Math.abs(weight));
+  }
+  return loss;
+}
