@@ -76,3 +76,20 @@ test("arithmetic on decimals has groundings, and a function with no value is poi
   expect(sorted(result)).toEqual(["P(A) 0.731059", "P(B) 0.500000"]);
   expect(result.stderr).toContain("gives `f` a value");
 });
+
+describe("mln srl convert", () => {
+  const corpus =
+    "1\tHunde\tHund\tNOUN\t_\t_\t2\tnsubj\t_\t_\t_\tA0\n2\tbellen\tbellen\tVERB\t_\t_\t0\troot\t_\t_\tbellen.01\tV\n";
+
+  test("takes the format from a .gz name, and reads that file back", () => {
+    const { mln } = folderWith({ "in.conllu": corpus });
+    mln("srl convert in.conllu -o out.conllup.gz");
+    expect(mln("srl convert out.conllup.gz --to standoff").stdout).toContain("2\tbellen.01\tA0:1");
+  });
+
+  test("stops at the time limit and leaves the old file", () => {
+    const { mln, read } = folderWith({ "in.conllu": corpus, "out.conllup": "kept" });
+    expect(mln("srl convert in.conllu -o out.conllup --time-limit 0.001").status).toBe(3);
+    expect(read("out.conllup")).toBe("kept");
+  });
+});

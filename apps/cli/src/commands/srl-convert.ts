@@ -6,6 +6,7 @@ import { checkWritable } from "@markov-logic/logic-core/node";
 import { beastGlobals, type CorpusFormat, corpusFormats, corpusHeader, formatSentence } from "@markov-logic/srl";
 import { type Command, Option } from "commander";
 import type { Session } from "../shell/session.js";
+import { Status } from "../shell/status.js";
 import { addRolesOption, batched, corpusHelp, openCorpus } from "../srl/inputs.js";
 
 interface Options {
@@ -22,7 +23,7 @@ export function define(command: Command): void {
     .option("--globals <file>", "with atoms, also write theBeast's global atoms here");
 }
 
-export async function run(session: Session, options: Options, corpus: string): Promise<undefined> {
+export async function run(session: Session, options: Options, corpus: string): Promise<number> {
   const { roles, output, globals } = options;
   const extension = extname(output?.replace(/\.gz$/i, "") ?? "").toLowerCase();
   const format = options.to ?? corpusFormats.find((name) => `.${name}` === extension);
@@ -33,10 +34,22 @@ export async function run(session: Session, options: Options, corpus: string): P
   if (globals !== undefined && [corpus, roles, output].some((path) => path && resolve(path) === resolve(globals))) {
     throw new OptionError(`--globals needs a file of its own, not ${globals}`);
   }
+  // Part of a corpus must not take the place of a whole one, so a stop abandons the write.
+  const stopped = new Error("stopped before the end of the corpus, so no file was written");
   async function* converted(to: CorpusFormat): AsyncGenerator<string> {
     yield corpusHeader(to);
-    for await (const sentence of openCorpus(session, corpus, { roles })) yield formatSentence(sentence, to);
+    for await (const sentence of openCorpus(session, corpus, { roles })) {
+      if (session.run.signal.aborted) throw stopped;
+      yield formatSentence(sentence, to);
+    }
   }
-  await session.write(output, batched(converted(format)));
+  try {
+    await session.write(output, batched(converted(format)));
+  } catch (error) {
+    if (error !== stopped) throw error;
+    session.note(`unfinished: ${stopped.message}`);
+    return Status.unfinished;
+  }
   if (globals !== undefined) await session.write(globals, beastGlobals());
+  return Status.done;
 }
