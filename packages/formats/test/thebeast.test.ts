@@ -204,3 +204,8 @@ describe("atoms and weights", () => {
     }
   });
 });
+
+test("atoms files that were joined with their byte order marks read as clean ones", () => {
+  const worlds = [...readAtoms('\ufeff>>\n>word\n1 "a"\n'.repeat(2))];
+  expect(worlds.map(({ size }) => size)).toEqual([1, 1]);
+});

@@ -42,6 +42,7 @@ describe("evidence", () => {
     ["B = father(A)", /undeclared function `father`; did you mean `mother`/],
     ["persn = {A}", /unknown type `persn`; did you mean `person`/],
     ["Smokes(A)\n---\nSmokes(B)", /^2:1 `---` begins a second world/],
+    ["Smokes(A)\n---\nSmokes(B)\n---", /^2:1 `---` begins a second world/],
     ["Smokes(A) => Smokes(B)", /a formula belongs in the model/],
     ["S\0m\0", /NUL/],
   ])("%j is refused", (text, message) => {
@@ -128,4 +129,9 @@ describe("files", () => {
     await expect(writeAtomically(path("old.gz"), failing())).rejects.toThrow("stopped");
     expect(readText(path("old.gz"))).toBe("kept");
   });
+});
+
+test("evidence may have a separator with nothing beyond it", () => {
+  const into = parseDatabase("---\nSmokes(A)\n---\n// none\n---\n", model);
+  expect(parseDatabase("---\nSmokes(B)\n---", model, { into }).size).toBe(2);
 });

@@ -13,6 +13,7 @@ function warnings(text, facts = "") {
 test.each([
   ["1 Friends(x, y) => Smokes(X)", /^5 `X` is a constant.*variable `x`/],
   ["1 Smokes(Y)", /^5 `Y` is a constant/],
+  ["1 Friends(x, _) => Smokes(x)", /^5 `_` is one constant, not a wildcard/],
   ["1 Smokes(anna)", /^5 `anna` is a variable.*constant Anna/],
   ["1 Smokes(ANNA)", /^5 `ANNA` is a new constant.*`Anna`/],
   ["person = {Chris}\n1 Smokes(Chirs)", /^6 `Chirs` is a new constant.*`Chris`/],

@@ -137,3 +137,8 @@ test("any text names a constant that gives the text back", () => {
     }),
   );
 });
+
+test("a star that parts two names leaves a space", () => {
+  const text = printModel(parseModel("R(t)\n1 EXIST y*R(y)"));
+  expect(parseModel(text).rules.map(({ text }) => text)).toEqual(["EXIST y R(y)", "EXIST y!R(y)"]);
+});

@@ -3,7 +3,7 @@
 
 import { InputError, Source } from "@markov-logic/logic-core";
 
-const [NEWLINE, SPACE, QUOTE, SLASH, GREATER] = [10, 32, 34, 47, 62];
+const [NEWLINE, SPACE, QUOTE, SLASH, GREATER, BOM] = [10, 32, 34, 47, 62, 0xfeff];
 
 /** A cursor over the lines that are neither blank nor `//` comments. It allocates nothing for a row. */
 export class Rows {
@@ -33,7 +33,8 @@ export class Rows {
       this.lineStart = this.at;
       let at = this.at;
       let code = text.charCodeAt(at);
-      while (code <= SPACE && code !== NEWLINE) code = text.charCodeAt(++at);
+      // Files that were joined end to end keep their byte order marks.
+      while ((code <= SPACE && code !== NEWLINE) || code === BOM) code = text.charCodeAt(++at);
       const comment = code === SLASH && text.charCodeAt(at + 1) === SLASH;
       if (code > SPACE && code !== GREATER && !comment) {
         this.split(at);

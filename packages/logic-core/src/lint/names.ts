@@ -38,7 +38,12 @@ export function* doubtfulNames({ model, evidence, constants }: Subject): Generat
       )
         continue;
       const lower = name.toLowerCase();
-      if (lower !== name && (typing.variables.has(lower) || (SHORT.test(name) && (known.size > 0 || !evidence)))) {
+      if (name === "_") {
+        yield { message: "`_` is one constant, not a wildcard; write a variable that is used nowhere else", location };
+      } else if (
+        lower !== name &&
+        (typing.variables.has(lower) || (SHORT.test(name) && (known.size > 0 || !evidence)))
+      ) {
         yield {
           message: `\`${name}\` is a constant, since it begins with a capital; did you mean the variable \`${lower}\`?`,
           location,

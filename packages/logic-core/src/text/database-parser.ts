@@ -3,12 +3,14 @@
 import { Database } from "../database/database.js";
 import { Symbols } from "../database/symbols.js";
 import { addWeightColumns } from "../dialect/weight-column.js";
-import { InputError } from "../errors.js";
+import { type Diagnostic, InputError } from "../errors.js";
 import type { Domain, Model } from "../model.js";
 import type { Atom } from "../syntax.js";
 import { Includes, type ReadOptions } from "./directives.js";
 import { FactReader, type FactSink } from "./fact-reader.js";
 import { Fault, Faults, Source } from "./source.js";
+
+const SECOND_WORLD = "`---` begins a second world, but evidence is one world; split the file";
 
 /** How to read evidence. */
 export interface DatabaseOptions extends ReadOptions {
@@ -16,8 +18,15 @@ export interface DatabaseOptions extends ReadOptions {
   readonly symbols?: Symbols;
 }
 
+function statementCount({ size, functions, domains }: Database): number {
+  return size + functions.size + domains.size;
+}
+
 function readWorlds(text: string, model: Model, options: ReadOptions, first: Database, several: boolean): Database[] {
   const worlds = [first];
+  const before = statementCount(first);
+  // Where one world is wanted, a separator is a fault only if there are facts on both sides of it.
+  let separator: Diagnostic | undefined;
   // Domain lines are gathered and declared together, since each declaration copies its type's constants.
   const domains = new Map<string, Domain[]>();
   const declareAll = (database: Database): void => {
@@ -38,9 +47,12 @@ function readWorlds(text: string, model: Model, options: ReadOptions, first: Dat
     declare(type, domain) {
       if (!domains.get(type)?.push(domain)) domains.set(type, [domain]);
     },
-    nextWorld(start) {
-      if (!several) throw new Fault("`---` begins a second world, but evidence is one world; split the file", start, 3);
+    nextWorld(start, source) {
       declareAll(this.database);
+      if (!several) {
+        if (separator ? statementCount(this.database) > 0 : statementCount(first) === before) return;
+        separator = source.diagnose(new Fault(SECOND_WORLD, start, 3));
+      }
       this.database = new Database(first.symbols);
       worlds.push(this.database);
     },
@@ -48,7 +60,8 @@ function readWorlds(text: string, model: Model, options: ReadOptions, first: Dat
   new FactReader(new Source(text, options.file), sink).read();
   sink.faults.throwIfAny();
   declareAll(sink.database);
-  for (const world of worlds) addWeightColumns(world, model);
+  if (separator && statementCount(sink.database) > 0) throw new InputError([separator]);
+  for (const world of several ? worlds : [first]) addWeightColumns(world, model);
   return worlds;
 }
 
@@ -64,7 +77,7 @@ export function parseDatabase(
 /** Reads worlds separated by lines of `---`, which share their symbols. A separator with nothing beside it is ignored. */
 export function parseDatabases(text: string, model: Model, options: DatabaseOptions = {}): Database[] {
   const worlds = readWorlds(text, model, options, new Database(options.symbols ?? new Symbols()), true);
-  const filled = worlds.filter((world) => world.size + world.functions.size + world.domains.size > 0);
+  const filled = worlds.filter((world) => statementCount(world) > 0);
   return filled.length > 0 ? filled : worlds.slice(0, 1);
 }
 

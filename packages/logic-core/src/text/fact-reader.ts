@@ -32,7 +32,7 @@ export interface FactSink {
   /** Called at a line `type = {…}`. */
   declare(type: string, domain: Domain): void;
   /** Called at a line `---`. */
-  nextWorld(start: number): void;
+  nextWorld(start: number, source: Source): void;
 }
 
 export class FactReader extends FactCursor {
@@ -177,7 +177,7 @@ export class FactReader extends FactCursor {
     if (!needsAtom && next === Code.equals) this.definition(word, start, end);
     else if (!needsAtom && word.charCodeAt(0) === Code.hash) this.directive(start);
     else if (!needsAtom && /^-{3,}$/.test(word)) {
-      this.sink.nextWorld(start);
+      this.sink.nextWorld(start, this.source);
       this.tables = [];
     } else if (!needsAtom && next !== Code.open && !Number.isNaN(numberOf(word)))
       this.softFact(Number(word), start, end);

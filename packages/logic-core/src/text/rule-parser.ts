@@ -55,13 +55,15 @@ function withoutNegations(formula: Formula, dropped: ReadonlySet<Formula>): Form
 }
 
 /** Every choice of signs for the starred atoms, with the edits that write it. */
-function signChoices(formula: Formula, stars: readonly StarSite[]): [Formula, Edit[]][] {
+function signChoices(formula: Formula, stars: readonly StarSite[], text: string): [Formula, Edit[]][] {
   if (stars.length === 0) return [[formula, []]];
   if (stars.length > MOST_STARS)
     throw new Fault(`a formula may have at most ${MOST_STARS} \`*\` atoms`, stars[0].start);
+  // In `EXIST y*R(y)` the star also keeps two names apart.
+  const gapAt = (start: number): string => (/[\p{L}\p{N}_']/u.test(text[start - 1] ?? "") ? " " : "");
   return Array.from({ length: 2 ** stars.length }, (_, choice) => {
     const positive = new Set(stars.filter((_, i) => !((choice >> (stars.length - 1 - i)) & 1)).map(({ node }) => node));
-    const edits = stars.map(({ node, start }): Edit => [start, start + 1, positive.has(node) ? "" : "!"]);
+    const edits = stars.map(({ node, start }): Edit => [start, start + 1, positive.has(node) ? gapAt(start) : "!"]);
     return [withoutNegations(formula, positive), edits];
   });
 }
@@ -135,7 +137,7 @@ export function readRule(context: RuleContext): Draft[] {
     ...(scale && { scale }),
     location: scanner.source.locate(start),
   };
-  return signChoices(formula, stars).map(([signed, edits]) => {
+  return signChoices(formula, stars, scanner.text).map(([signed, edits]) => {
     const text =
       neck || infinite || column ? undefined : rewrite(scanner.text, textStart, textEnd, [...edits, ...keys]);
     const stated: Formula = weighting.weight === -Infinity ? { kind: "not", operand: signed } : signed;
