@@ -74,6 +74,18 @@ describe("layouts", () => {
     expect(read(text)[0].tokens.map(({ head }) => head)).toEqual([2, 0, 2]);
   });
 
+  test("a sentence that lost its Y is read as its neighbours are", () => {
+    const flagged = formatCorpus(read(conllu).slice(0, 1), "conllu-y");
+    const [whole] = rolesOf(read(flagged));
+    expect(rolesOf(read(flagged + flagged.replace("\tY\t", "\t_\t") + conllu))).toEqual([whole, whole, ...expected]);
+  });
+
+  test("a corpus with no trees is written with none", () => {
+    const treeless = conllu.replace(/\t\d\t\w+\t/g, "\t_\t_\t");
+    expect(formatCorpus(read(treeless), "conllu")).toContain("1\tMèo\tmèo\tNOUN\tN\t_\t_\t_\t_\t_\t_\tA0");
+    expect(rolesOf(read(formatCorpus(read(treeless), "conll2009")))).toEqual(expected);
+  });
+
   test("a treebank with no role columns has unmarked predicates", () => {
     expect(rolesOf(read(trees))).toEqual([undefined, undefined]);
   });

@@ -50,16 +50,17 @@ export function namedLayout(columns: readonly string[]): Layout {
   };
 }
 
-/** The layout that a sentence shows, or nothing where it fits several, as one with no predicate may. */
-export function guessLayout({ rows }: Block): Layout | undefined {
+/** The layout that a sentence shows. Where it fits several, as one with no predicate may, that of the sentence `before`. */
+export function guessLayout({ rows }: Block, before?: Layout): Layout | undefined {
   const numbered = (column: number): boolean => rows.some((row) => /^\d+$/.test(row[column] ?? ""));
   const flagged = (column: number): boolean =>
     rows.some((row) => row[column] === "Y") && rows.every((row) => /^[Y_]?$/.test(row[column] ?? ""));
   if (!numbered(6) && rows[0].length >= 12 && (numbered(8) || numbered(9))) return conll2009;
   if (flagged(8)) return { ...plainLayout, deps: -1, misc: -1, flag: 8, sense: 9, roleColumns: 10 };
   if (flagged(10)) return { ...plainLayout, flag: 10, sense: 11, roleColumns: 12 };
-  if (rows.some((row) => isFilled(row[10]))) return unflaggedLayout;
-  return undefined;
+  // Among sentences that have `Y`, one that lost it has roles in this column, and only a sense shows another layout.
+  const showsSense = before?.flag === 8 ? (field?: string): boolean => /.\.\w+$/.test(field ?? "") : isFilled;
+  return rows.some((row) => showsSense(row[10])) ? unflaggedLayout : before;
 }
 
 /** CoNLL-U, then the sense, then one column for each predicate. */

@@ -54,7 +54,7 @@ class SentenceReader {
 
   private *readRows(chunk?: string): Generator<[Sentence, Place]> {
     for (const block of chunk === undefined ? this.splitter.end() : this.splitter.push(chunk)) {
-      this.layout = block.columns ? namedLayout(block.columns) : (guessLayout(block) ?? this.layout);
+      this.layout = block.columns ? namedLayout(block.columns) : guessLayout(block, this.layout);
       this.undecided.push(block);
       if (this.layout || this.count + this.undecided.length > lookAhead) yield* this.flush();
     }

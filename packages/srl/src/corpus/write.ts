@@ -30,6 +30,8 @@ export function formatSentence(sentence: Sentence, format: CorpusFormat): string
   if (format === "atoms") return formatBeastSentence(sentence);
   const predicates = (sentence.predicates ?? []).toSorted((a, b) => a.token - b.token);
   const predicateAt = new Map(predicates.map((predicate) => [predicate.token, predicate]));
+  // CoNLL-2009 is known by its numbered heads, so only there does a sentence with no tree get them.
+  const treeless = format !== "conll2009" && sentence.tokens.every(({ head, deprel }) => head === 0 && deprel === "_");
   const rows = sentence.tokens.map((token, i): string[] => {
     const id = i + 1;
     const predicate = predicateAt.get(id);
@@ -41,7 +43,7 @@ export function formatSentence(sentence: Sentence, format: CorpusFormat): string
       const twice = [lemma, xpos === "_" ? upos : xpos, feats, `${head}`, deprel].flatMap((value) => [value, value]);
       return [`${id}`, form, ...twice, flag, sense, ...columns()];
     }
-    const tree = [`${id}`, form, lemma, upos, xpos, feats, `${head}`, deprel];
+    const tree = [`${id}`, form, lemma, upos, xpos, feats, treeless ? "_" : `${head}`, deprel];
     if (format === "conllu-y") return [...tree, flag, sense, ...columns()];
     const plain = [...tree, token.deps ?? "_", token.misc ?? "_"];
     if (format === "conllup") return [...plain, sense, ...listCells(predicate)];
