@@ -3,8 +3,13 @@
 
 import { withRoom } from "../database/tuple-set.js";
 
-/** A slot holds the hash, place in the pool, length and value of a name. Length 0 marks a free slot. */
+/**
+ * A slot holds the hash, place in the pool, length and value of a name. Length 0 marks a free slot. A short ASCII name
+ * is packed into the second and, negated, the third, which saves a cache miss: among millions, that is most of the cost.
+ */
 const SLOT = 4;
+const SHORT = 8;
+const ASCII = 128;
 
 export class SpanCache {
   private readonly text: string;
@@ -25,29 +30,42 @@ export class SpanCache {
   get(start: number, end: number, hash: number): number {
     const { slots, text, pool } = this;
     const length = end - start;
+    let head = 0;
+    let tail = length - 1;
+    let codes = length > SHORT ? ASCII : 0;
+    if (codes === 0) {
+      for (let i = 0; i < length; i++) {
+        const code = text.charCodeAt(start + i);
+        codes |= code;
+        if (i < 4) head |= code << (7 * i);
+        else tail |= code << (7 * i - 25);
+      }
+    }
+    const tag = codes < ASCII ? ~tail : length;
     const mask = slots.length - SLOT;
     let slot = spread(hash) & mask;
     for (; slots[slot + 2] !== 0; slot = (slot + SLOT) & mask) {
-      if (slots[slot] !== hash || slots[slot + 2] !== length) continue;
+      if (slots[slot] !== hash || slots[slot + 2] !== tag) continue;
       const known = slots[slot + 1];
-      let i = 0;
-      while (i < length && pool[known + i] === text.charCodeAt(start + i)) i++;
+      let i = tag < 0 && known === head ? length : 0;
+      if (tag > 0) while (i < length && pool[known + i] === text.charCodeAt(start + i)) i++;
       if (i === length) return slots[slot + 3];
     }
-    return this.insert(slot, start, end, hash);
-  }
-
-  private insert(slot: number, start: number, end: number, hash: number): number {
-    const { slots, text } = this;
     const value = this.compute(text.slice(start, end), start);
     slots[slot] = hash;
-    slots[slot + 1] = this.poolSize;
-    slots[slot + 2] = end - start;
-    this.pool = withRoom(this.pool, this.poolSize + end - start);
-    for (let at = start; at < end; at++) this.pool[this.poolSize++] = text.charCodeAt(at);
+    slots[slot + 1] = tag < 0 ? head : this.store(start, end);
+    slots[slot + 2] = tag;
     slots[slot + 3] = value;
     if (++this.size * 2 * SLOT > slots.length) this.grow();
     return value;
+  }
+
+  /** Copies a stretch into the pool, and returns its place. */
+  private store(start: number, end: number): number {
+    const place = this.poolSize;
+    this.pool = withRoom(this.pool, place + end - start);
+    for (let at = start; at < end; at++) this.pool[this.poolSize++] = this.text.charCodeAt(at);
+    return place;
   }
 
   private grow(): void {
