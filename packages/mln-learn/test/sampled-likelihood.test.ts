@@ -201,10 +201,53 @@ Hint(h) => H(h)\nOf(l, h) ^ H(h) => L(l)\nOf(l, h) ^ L(l) => H(h)\nNext(l, m) ^ 
     expect(leaves.cll).toBeGreaterThan(-0.5);
   });
 
+  it("stops sampling soon where the optimum lies between two phases, and keeps the ties that no evidence shows", async () => {
+    const random = Random.seeded(1);
+    const world = new Database();
+    for (let i = 0; i < 1000; i++) {
+      world.add("Smokes", [i], random.float() < (i % 2 ? 0.85 : 0.1));
+      for (let n = 0; n < 4; n++)
+        world.add("Friends", [i, 2 * random.below(500) + ((i + Number(random.float() < 0.15)) % 2)]);
+    }
+    const circles = parseModel("Friends(t, t)\nSmokes(t)\nFriends(x, y) ^ Smokes(x) => Smokes(y)");
+    let steps = 0;
+    const onProgress = ({ phase }) => {
+      if (phase === "fitting weights by sampling") steps++;
+    };
+    const result = await learn(circles, [world], { query: ["Smokes"], onProgress });
+    expect(result).toMatchObject({ method: "stacked", converged: true });
+    expect(steps).toBeLessThan(30);
+    expect(result.model.rules[0].weight).toBeGreaterThan(0.15);
+  });
+
   it("does not claim convergence when likelihood is demanded", async () => {
-    const result = await learn(model, [records(1)], { query: ["Same"], method: "likelihood", iterations: 3 });
+    const result = await learn(model, [records(1)], {
+      query: ["Same"],
+      method: "likelihood",
+      iterations: 3,
+      priorDeviation: 1,
+    });
     expect(result.converged).toBe(false);
     expect(result.notes.join()).toMatch(/chains do not mix/);
+  });
+});
+
+describe("the default prior", () => {
+  it("has a ninth of the variance for a formula that counts nine times", async () => {
+    const model = parseModel("Wrote(t, paper)\nP(t)\nWrote(x, p) => P(x)");
+    const weightWith = async (papers, options) => {
+      const world = new Database();
+      for (let i = 0; i < 12; i++) {
+        world.add("P", [i], i < 5 || i === 11);
+        for (let paper = 0; paper < papers && i < 6; paper++) world.add("Wrote", [i, paper]);
+      }
+      return (
+        papers * (await learn(model, [world], { query: ["P"], unitFormulas: false, ...options })).model.rules[0].weight
+      );
+    };
+    // A weight of variance 1/9 on a count of 9 adds a score of deviation 3.
+    expect(await weightWith(9)).toBeCloseTo(await weightWith(1, { priorDeviation: 3 }), 3);
+    expect(await weightWith(9, { priorDeviation: 1 })).toBeCloseTo(await weightWith(1, { priorDeviation: 9 }), 3);
   });
 });
 

@@ -6,7 +6,7 @@ import { exactLoss, fitExactly } from "./batch-likelihood.js";
 import type { Fit } from "./epochs.js";
 import { chainsFindTruth } from "./mixing.js";
 import type { LearnOptions } from "./options.js";
-import { type Prior, penaltyOf } from "./prior.js";
+import { type Prior, penaltyOf, scaledToCounts } from "./prior.js";
 import { fitBySampling } from "./sampled-likelihood.js";
 import { SampledWorlds } from "./sampled-worlds.js";
 import type { Example } from "./training-set.js";
@@ -41,12 +41,13 @@ export class Batch {
     return this.large.length === 0;
   }
 
-  /** Maximises the likelihood. */
-  maximise(): Fit {
-    const { pool, penalty, options } = this;
-    if (this.isExact) return this.regress(this.examples, { maxIterations: options.iterations });
+  /** Maximises the likelihood. Sampling gives up after `mostRelapses` steps that undo its progress. */
+  maximise(mostRelapses?: number): Fit {
+    const { pool, options } = this;
+    const penalty = penaltyOf(scaledToCounts(this.prior, pool, this.examples, options), pool);
+    if (this.isExact) return this.regress(this.examples, { ...penalty, maxIterations: options.iterations });
     const chains = new SampledWorlds(pool, this.large, options.seed ?? 0);
-    return fitBySampling(pool, chains, exactLoss(this.solver, pool, this.solvable), penalty, options);
+    return fitBySampling(pool, chains, exactLoss(this.solver, pool, this.solvable), penalty, options, mostRelapses);
   }
 
   /** Maximises the likelihood of other examples, which can be solved exactly. */

@@ -7,6 +7,7 @@ import { fitStacked, fitToTrueNeighbours } from "./stacked.js";
 import type { WeightPool } from "./weight-pool.js";
 
 const JITTER = 0.3;
+const MOST_RELAPSES = 5;
 
 /** With `mayStack`, weights that cannot be sampled give way to the stacked learner's. */
 export function fitLikelihood(batch: Batch, mayStack: boolean): Fit {
@@ -16,13 +17,12 @@ export function fitLikelihood(batch: Batch, mayStack: boolean): Fit {
 
   const start = fitToTrueNeighbours(batch);
   if (mayStack && !batch.canSample()) return fitStacked(batch, start);
-  const fit = batch.maximise();
+  const fit = batch.maximise(mayStack ? MOST_RELAPSES : undefined);
   if (options.signal?.aborted) return fit;
-  const trusted = batch.canSample();
-  if (mayStack) return trusted && fit.converged ? fit : fitStacked(batch, start);
+  if (mayStack) return fit.converged && batch.canSample() ? fit : fitStacked(batch, start);
   const note =
     'chains do not mix under these weights, so learning and inference are unreliable: try the method "stacked"';
-  return trusted ? fit : { ...fit, converged: false, notes: [note] };
+  return batch.canSample() ? fit : { ...fit, converged: false, notes: [note] };
 }
 
 /** Weights of 0 are a saddle point where a predicate is hidden, since nothing tells its values apart. */

@@ -2,7 +2,9 @@
 
 import type { Model, Rule } from "@markov-logic/logic-core";
 import type { Penalty } from "../optimize/penalty.js";
+import { countSizes } from "./count-sizes.js";
 import type { LearnOptions } from "./options.js";
+import type { Example } from "./training-set.js";
 import type { WeightPool } from "./weight-pool.js";
 
 /** Adds `l2 / 2 × (w − mean)² + l1 × |w|` for each weight. The arrays are by rule. */
@@ -36,6 +38,21 @@ export function priorOf(model: Model, options: LearnOptions): Prior {
     sign: Int8Array.from(model.rules, (rule) => rule.sign ?? 0),
     centred: priorMeans,
   };
+}
+
+/**
+ * Likelihood's default prior divides a weight's variance by the size of its counts. That is halfway to standardising
+ * them, which restrains too much once there are several worlds. A prior that the user gives is left as it is.
+ */
+export function scaledToCounts(
+  prior: Prior,
+  pool: WeightPool,
+  examples: readonly Example[],
+  { query, priorDeviation }: LearnOptions,
+): Prior {
+  if (!query || priorDeviation !== undefined) return prior;
+  const sizes = countSizes(pool, examples, prior.l2.length);
+  return { ...prior, l2: prior.l2.map((precision, rule) => precision * sizes[rule]) };
 }
 
 /** Whether a rule is one literal over distinct variables, with a `+` at most on its predicate's labels. */

@@ -18,14 +18,23 @@ const MOST_SWEEPS = 2000;
 const VISITS_PER_ROUND = 2e5;
 /** Sampling error in the data is worth about half a nat for each weight; a gain well below that is not worth having. */
 const NATS_PER_ROOT_WEIGHT = 0.25;
+/**
+ * A step is a relapse if what is left to gain is this many times the least so far, and this many times what is enough.
+ * Near a smooth optimum it only shrinks; where the optimum lies between two phases, the chains keep falling into one.
+ */
+const RELAPSE = { ofLeast: 10, ofEnough: 50 };
 
-/** Starts from the pool's weights and leaves the result there. The objective is the chains' loss on single variables. */
+/**
+ * Starts from the pool's weights and leaves the result there. The objective is the chains' loss on single variables.
+ * It gives up after `mostRelapses`.
+ */
 export function fitBySampling(
   pool: WeightPool,
   chains: SampledWorlds,
   exact: Loss,
   penalty: Penalty,
   { iterations: mostSteps = MOST_STEPS, signal, onProgress }: LearnOptions,
+  mostRelapses = Infinity,
 ): Fit {
   const terms = new PenaltyTerms(penalty, pool.size);
   const typical = typicalCoefficients(chains.worlds, pool.size);
@@ -40,6 +49,8 @@ export function fitBySampling(
   let reach = 1;
   let iterations = 0;
   let converged = false;
+  let least = Infinity;
+  let relapses = 0;
 
   while (!converged && iterations < mostSteps && !signal?.aborted) {
     const curvature = new Curvature(chains.worlds, here, typical);
@@ -51,6 +62,8 @@ export function fitBySampling(
     const promised = -newton.value;
     const determined = curvature.diagonal.reduce((sum, value, i) => sum + (value / (value + terms.l2[i]) || 0), 0);
     const enough = NATS_PER_ROOT_WEIGHT * Math.sqrt(determined);
+    if (promised > Math.max(RELAPSE.ofLeast * least, RELAPSE.ofEnough * enough) && ++relapses > mostRelapses) break;
+    least = Math.min(least, promised);
     converged = promised <= enough && sweeps >= finalSweeps;
     if (promised <= 10 * enough) sweeps = Math.max(sweeps, finalSweeps);
 

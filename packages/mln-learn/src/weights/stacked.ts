@@ -21,14 +21,23 @@ const CHEAP_FEATURES = 50_000;
 const LEVELS = 20;
 /** The more a network needs weakening, the larger its hubs, and another world's may be larger still. */
 const MARGIN = 1.25;
+/** Predicted neighbours that gain under this share of what the true ones do are too vague to show the ties. */
+const LEAST_INFORMATIVE = 0.05;
 const ROUGHLY = { tolerance: 1e-4, phase: "fitting to predicted neighbours" };
 
-/** The weights of pseudo-likelihood, which are also left in the pool. */
-export function fitToTrueNeighbours(batch: Batch): Float64Array {
+/** The optimum of pseudo-likelihood, with the examples that it was fitted to. */
+export interface Start {
+  readonly weights: Float64Array;
+  readonly objective: number;
+  readonly examples: readonly Example[];
+}
+
+/** Fits pseudo-likelihood, and leaves its weights in the pool. */
+export function fitToTrueNeighbours(batch: Batch): Start {
   const { pool } = batch;
   const examples = batch.examples.map((example) => meanFieldOf(example, pool.parameters.count, truthSlots(example)));
-  batch.regress(examples, { tolerance: 1e-3, phase: "starting from pseudo-likelihood" });
-  return pool.weights;
+  const { objective } = batch.regress(examples, { tolerance: 1e-3, phase: "starting from pseudo-likelihood" });
+  return { weights: pool.weights, objective, examples };
 }
 
 /** Leaves weights in the pool under which chains mix, if there are any. */
@@ -39,14 +48,18 @@ export function fitStacked(whole: Batch, start = fitToTrueNeighbours(whole)): Fi
   const fixed = pool.maskOf([...sizes.keys()]);
 
   const apart = whole.examples.map((example) => meanFieldOf(example, count));
-  pool.weights = start.map((weight, entry) => (fixed[entry] ? 0 : weight));
-  whole.regress(apart, { ...ROUGHLY, fixed });
+  pool.weights = start.weights.map((weight, entry) => (fixed[entry] ? 0 : weight));
+  const untied = whole.regress(apart, { ...ROUGHLY, fixed }).objective;
   const independent = pool.weights;
   const predicted = apart.map((example) => expectations(whole.solver, example, weigh(pool, example)).slots);
   const stacked = whole.examples.map((example, i) => meanFieldOf(example, count, predicted[i]));
-  const dropped = dropCostlyRules(whole, stacked, sizes);
+  const { objective } = whole.regress(stacked, ROUGHLY);
+  // Where the evidence says little, ties still carry the labels that will be known at inference.
+  const vague = untied - objective < LEAST_INFORMATIVE * (untied - start.objective);
+  if (vague) pool.weights = start.weights;
+  const dropped = dropCostlyRules(whole, vague ? start : { examples: stacked, objective }, sizes);
   const notes = [
-    "sampling is unreliable under the likeliest weights, so each atom was fitted to its neighbours' predictions",
+    `sampling is unreliable under the likeliest weights, so each atom was fitted to its neighbours' ${vague ? "labels" : "predictions"}`,
   ];
   const gone = pool.maskOf(dropped);
   const batch =
@@ -113,19 +126,23 @@ function countFeatures({ pool, examples }: Batch): { features: Int32Array; sizes
   return { features, sizes };
 }
 
-/** Fits the stacked examples, then tries them without each costly rule in turn, the costliest first. */
-function dropCostlyRules(batch: Batch, stacked: readonly Example[], features: ReadonlyMap<number, number>): number[] {
+/** Tries the pool's fit without each costly rule in turn, the costliest first. */
+function dropCostlyRules(
+  batch: Batch,
+  fitted: Omit<Start, "weights">,
+  features: ReadonlyMap<number, number>,
+): number[] {
   const { pool } = batch;
   const dropped: number[] = [];
-  let fit = batch.regress(stacked, ROUGHLY);
+  let { objective } = fitted;
   for (const [rule, size] of [...features].filter(([, size]) => size >= CHEAP_FEATURES).sort((a, b) => b[1] - a[1])) {
     const kept = pool.weights;
     const fixed = pool.maskOf([...dropped, rule]);
     pool.weights = kept.map((weight, entry) => (fixed[entry] ? 0 : weight));
-    const trial = batch.regress(stacked, { ...ROUGHLY, fixed });
-    if (trial.objective - fit.objective < PRICE_OF_FEATURE * size) {
+    const trial = batch.regress(fitted.examples, { ...ROUGHLY, fixed });
+    if (trial.objective - objective < PRICE_OF_FEATURE * size) {
       dropped.push(rule);
-      fit = trial;
+      objective = trial.objective;
     } else pool.weights = kept;
   }
   return dropped;
