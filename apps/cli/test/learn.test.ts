@@ -69,6 +69,16 @@ describe("the commands for tables", () => {
     expect(stderr).toContain("cross-validated: accuracy 1.0000");
   });
 
+  it("save a classifier and use it later", () => {
+    const { mln } = folderWith({ ...TABLES, "c.csv": "id,heat,play\nG,30,?\n" });
+    const direct = mln("classify --train day.csv --target play --predict c.csv -o saved.mlnb");
+    const later = mln("classify --model saved.mlnb --predict c.csv");
+    expect(later).toMatchObject({ status: 0, stdout: direct.stdout });
+    expect(later.stderr).not.toContain("accuracy");
+    expect(mln("classify --model saved.mlnb --predict c.csv --bins 3").status).toBe(2);
+    expect(mln("classify --model day.csv --predict c.csv").stderr).toContain("not a saved classifier");
+  });
+
   it("turn tables into declarations and facts", () => {
     const { mln, read } = folderWith(TABLES);
     expect(mln("tables --entities day.csv --relations follows.csv -o m.mln -r f.db").status).toBe(0);

@@ -1,6 +1,14 @@
 import { Random } from "@markov-logic/graph";
+import { encodeModel } from "@markov-logic/mln";
 import { describe, expect, it } from "vitest";
-import { crossValidateClassifier, fitClassifier, scoreClassification } from "../src/tables/index.js";
+import { formatEvaluation, htmlReport } from "../src/index.js";
+import {
+  crossValidateClassifier,
+  decodeClassifier,
+  encodeClassifier,
+  fitClassifier,
+  scoreClassification,
+} from "../src/tables/index.js";
 
 const sum = (list) => list.reduce((total, x) => total + x, 0);
 const softmax = (scores) => scores.map((score) => Math.exp(score) / sum(scores.map(Math.exp)));
@@ -77,6 +85,28 @@ describe("a classifier without links", () => {
     await expect(fitClassifier(prices, { target: "b" })).rejects.toThrow(/must hold classes/);
   });
 
+  const RARE = csv(
+    "id,name,noise,fault",
+    Array.from({ length: 100 }, (_, i) => [i, `N${i}`, `V${i % 3}`, i % 20 ? "no" : "yes"]),
+  );
+
+  it("scores each class apart, so that a rare one that is never found shows", async () => {
+    const scores = await crossValidateClassifier(RARE, { target: "fault" });
+    expect(scores.predicates[0].aucPr).toBeGreaterThan(0.85);
+    const rare = scores.predicates[0].classes[1];
+    expect(rare).toMatchObject({ label: "yes", count: 100, positives: 5, recall: 0 });
+    expect(rare.aucPr).toBeLessThan(0.2);
+    expect(formatEvaluation(scores)).toMatch(/^yes +100 +5 /m);
+    expect(htmlReport(scores)).toContain(`<dt>AUC-PR</dt><dd>${rare.aucPr.toFixed(4)}`);
+  });
+
+  it("leaves out a column of names, unless it is called categorical", async () => {
+    const columns = async (categorical) =>
+      (await fitClassifier(RARE, { target: "fault", categorical })).schema.attributes.map(({ column }) => column);
+    expect(await columns([])).toEqual(["noise"]);
+    expect(await columns(["NAME"])).toEqual(["name", "noise"]);
+  });
+
   it("learns a rule over two columns that no single column explains", async () => {
     const text = csv(
       "a,b,same",
@@ -136,6 +166,41 @@ describe("a classifier with links", () => {
       ).predicates[0].labels.accuracy;
     };
     expect(await accuracy({ links })).toBeGreaterThan((await accuracy({})) + 0.15);
+  });
+
+  it.each([
+    ["numbers", {}],
+    ["bins", { bins: 3 }],
+    ["links", { links: csv("from,to", pairs) }],
+  ])("predicts the same with %s once saved and opened", async (_, options) => {
+    const table = (rows) =>
+      csv(
+        "id,hint,group,size,secret",
+        rows.map((row) => [...row, row[0] % 7, "hush"]),
+      );
+    const fitted = await fitClassifier(table(people.slice(100)), { target: "group", ignore: ["secret"], ...options });
+    const bytes = encodeClassifier(fitted);
+    const asked = table([...test, ["new", "H9", ""]]).replace("NaN", "");
+    expect(await decodeClassifier(bytes).predict(asked)).toEqual(await fitted.predict(asked));
+    expect(new TextDecoder().decode(bytes)).not.toContain("hush");
+    expect(() => decodeClassifier(bytes.subarray(0, 100))).toThrow(/truncated/);
+    expect(() => decodeClassifier(encodeModel(fitted.model), "m.mlnb")).toThrow(/m.mlnb is not a saved classifier/);
+  });
+
+  it("follows dense links when the columns say nothing", async () => {
+    const rows = Array.from({ length: 600 }, (_, id) => [id, `G${id % 3}`]);
+    const partner = (id) => 3 * random.below(200) + (random.float() < 0.8 ? id % 3 : random.below(3));
+    const links = csv(
+      "from,to",
+      [...rows, ...rows, ...rows].map(([id]) => [id, partner(id)]),
+    );
+    const { predicates } = await crossValidateClassifier(csv("id,group", rows), { target: "group", links, folds: 3 });
+    expect(predicates[0].labels.accuracy).toBeGreaterThan(0.9);
+  });
+
+  it("says when no link reaches the predicted rows", async () => {
+    const classifier = await fitClassifier(train, { target: "group", links: csv("from,to", pairs) });
+    expect((await classifier.predict("id,hint\nnew,H0\n")).notes).toEqual(["no link names any of the predicted rows"]);
   });
 
   it("refuses links that name no two training rows", async () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { columnIndex, formatCsv, type Table } from "@markov-logic/formats";
 import { OptionError, printModel } from "@markov-logic/logic-core";
@@ -7,18 +8,22 @@ import {
   type Classifier,
   type ClassifierOptions,
   crossValidateClassifier,
+  decodeClassifier,
+  encodeClassifier,
   fitClassifier,
   scoreClassification,
 } from "@markov-logic/mln-learn/tables";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { deviation } from "../learning.js";
 import { positiveInteger } from "../shell/arguments.js";
 import type { Session } from "../shell/session.js";
 import { Status } from "../shell/status.js";
 import { defineTableFlags, loadTable, type TableFlags } from "../table-inputs.js";
 
-interface Flags extends TableFlags, Pick<ClassifierOptions, "target" | "learnRules" | "priorDeviation"> {
-  readonly train: string;
+interface Flags extends TableFlags, Pick<ClassifierOptions, "learnRules" | "priorDeviation"> {
+  readonly train?: string;
+  readonly target?: string;
+  readonly model?: string;
   readonly links?: string;
   readonly predict?: string;
   readonly folds?: number;
@@ -29,15 +34,18 @@ interface Flags extends TableFlags, Pick<ClassifierOptions, "target" | "learnRul
 
 /** Up to this many training rows, cross-validation is quick enough to come unasked. */
 const FEW_ROWS = 2000;
+/** The flags that a saved classifier has no use for. */
+const FITTING = "train target output report folds learnRules priorDeviation id ignore categorical bins".split(" ");
 
 export function define(command: Command): void {
   command
-    .requiredOption("-t, --train <table.csv>", "a row for each entity, with the target filled in")
-    .requiredOption("--target <column>", "the column to predict")
+    .option("-t, --train <table.csv>", "a row for each entity, with the target filled in")
+    .option("--target <column>", "the column to predict")
+    .addOption(new Option("-m, --model <file.mlnb>", "a saved classifier, in place of --train").conflicts(FITTING))
     .option("--predict <table.csv>", "the rows to classify; without it, the classifier is cross-validated")
     .option("--links <table.csv>", "pairs of row ids, so that linked rows inform each other")
     .option("-r, --result <file>", "write the predictions here instead of to stdout")
-    .option("-o, --output <model.mln>", "write the learned formulas")
+    .option("-o, --output <model>", "save the classifier as NAME.mlnb, or else write its formulas as text")
     .option("--report <file.html>", "write a page with cross-validated curves and the strongest formulas")
     .option("--folds <n>", "cross-validate in this many folds (default 5)", positiveInteger)
     .option("--learn-rules", "search for rules over several columns")
@@ -46,36 +54,61 @@ export function define(command: Command): void {
 }
 
 export async function run(session: Session, flags: Flags): Promise<number> {
+  const { model, target, output } = flags;
+  if (model !== undefined && flags.predict === undefined) throw new OptionError("--model needs --predict");
+  if (model === undefined && (flags.train === undefined || target === undefined)) {
+    throw new OptionError("give --train and --target, or a saved classifier with --model");
+  }
+  if (flags.folds === 1) throw new OptionError("--folds must be at least 2");
   const [train, links, table] = [flags.train, flags.links, flags.predict].map((path) =>
     path === undefined ? undefined : loadTable(session, path, flags),
   ) as [Table, Table?, Table?];
-  if (flags.folds === 1) throw new OptionError("--folds must be at least 2");
-  const options = { ...flags, links, ...session.run };
+  if (model !== undefined) {
+    const saved = decodeClassifier(readFileSync(model), model);
+    return statusOf(session, await predict(session, saved, table as Table, flags, links));
+  }
+
+  const options = { ...flags, target: target as string, links, ...session.run };
   const classifier = await fitClassifier(train, options);
   describe(session, classifier);
-  const classification = table && (await classifier.predict(table, session.run));
-  for (const note of classification?.notes ?? []) session.note(`note: ${note}`);
-  if (classification) await session.write(flags.result, format(classification, classifier, session.json));
-  if (flags.output !== undefined) await session.write(flags.output, printModel(classifier.model));
-
-  const given = table ? columnIndex(table, flags.target) : -1;
-  const actual = table?.rows.map((row) => row[given] ?? "") ?? [];
-  if (classification && actual.some(Boolean)) {
-    session.note(
-      `on the labelled rows of ${flags.predict}: ${accuracy(scoreClassification(classification, actual, flags.target))}`,
-    );
+  if (output !== undefined) {
+    await session.write(output, /\.mlnb$/i.test(output) ? encodeClassifier(classifier) : printModel(classifier.model));
   }
-  const asked = !table || flags.folds !== undefined || flags.report !== undefined;
-  if (!asked && (train.rows.length > FEW_ROWS || links || flags.learnRules)) return statusOf(session, classification);
+  const classification = table && (await predict(session, classifier, table, flags));
+  const asked = (!table && output === undefined) || flags.folds !== undefined || flags.report !== undefined;
+  if (!asked && (train.rows.length > FEW_ROWS || links || flags.learnRules))
+    return statusOf(session, classification ?? classifier);
 
   const scores = await crossValidateClassifier(train, options);
   if (table) session.note(`cross-validated: ${accuracy(scores)}`);
   else await session.write(flags.result, session.json ? `${JSON.stringify(scores)}\n` : formatEvaluation(scores));
   if (flags.report !== undefined) {
-    const title = `${basename(flags.train)}, cross-validated`;
+    const title = `${basename(flags.train as string)}, cross-validated`;
     await session.write(flags.report, htmlReport(scores, { title, model: classifier.model }));
   }
   return statusOf(session, classification ?? scores);
+}
+
+/** Writes the predictions, and scores them if the table has classes of its own. */
+async function predict(
+  session: Session,
+  classifier: Classifier,
+  table: Table,
+  { decimal, result }: Flags,
+  links?: Table,
+): Promise<Classification> {
+  const { classes, targetColumn } = classifier;
+  const classification = await classifier.predict(table, { links, decimal, ...session.run });
+  for (const note of classification.notes) session.note(`note: ${note}`);
+  await session.write(result, format(classification, classifier, session.json));
+  const given = columnIndex(table, targetColumn);
+  const actual = table.rows.map((row) => row[given] ?? "");
+  // A column of placeholders such as "?" is no truth.
+  if (actual.some((label) => classes.includes(label))) {
+    const scores = scoreClassification(classification, actual, targetColumn);
+    session.note(`on the labelled rows of ${table.file}: ${accuracy(scores)}`);
+  }
+  return classification;
 }
 
 function describe(session: Session, { schema, notes }: Classifier): void {

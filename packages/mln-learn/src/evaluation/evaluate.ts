@@ -14,6 +14,8 @@ export interface PredicateScores extends BinaryScores {
   readonly predicate: string;
   /** For a `!` or `?` predicate: the most probable label of each key against the true one. */
   readonly labels?: ConfusionMatrix;
+  /** For a table: each class against the rest. Scores over all the atoms flatter a classifier if one class is common. */
+  readonly classes?: readonly (BinaryScores & { readonly label: string })[];
 }
 
 /** The scores of each query predicate, in the query's order. */

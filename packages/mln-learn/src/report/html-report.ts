@@ -43,11 +43,15 @@ ${models.length > 0 && formulaSection(models)}
 
 function predicateSection(result: Evaluation | CrossValidation, index: number, names: readonly string[]): Markup {
   const scores = result.predicates[index];
-  const headline = "folds" in result ? result.means[index] : scores;
+  // Of two classes, the rarer is the one that people look for.
+  const rarer =
+    scores.classes?.length === 2 ? scores.classes.toSorted((a, b) => a.positives - b.positives)[0] : undefined;
+  const shown = rarer ?? scores;
+  const headline = "folds" in result ? result.means[index] : { ...shown, accuracy: (scores.labels ?? scores).accuracy };
   const folds = "folds" in result ? result.folds.map((fold) => fold.predicates[index]) : [];
-  return html`<section><h2>${scores.predicate}</h2><p>${scores.count} atoms, ${scores.positives} of them true; ${remarks(scores)}.</p>
+  return html`<section><h2>${scores.predicate}</h2><p>${scores.count} atoms, ${scores.positives} of them true; ${remarks(scores)}.${rarer && html` The headline figures and curves are those of the class ${rarer.label}.`}</p>
 <dl>${HEADLINES.map((score) => html`<div><dt>${scoreNames[score]}</dt><dd>${formatScore(headline[score])}</dd></div>`)}</dl>
-${charts(scores, folds)}${table(scoreRows(result, index, names), "wide")}${table(confusionRows(scores), "")}</section>`;
+${charts(shown, folds)}${table(scoreRows(result, index, names), "wide")}${table(confusionRows(scores), "")}</section>`;
 }
 
 function table([header, ...rows]: readonly (readonly string[])[], style: string): Markup {

@@ -1,5 +1,6 @@
 // One predicate's scores as rows of text, for the terminal and for the report.
 
+import type { BinaryScores } from "../evaluation/binary-scores.js";
 import { type CrossValidation, type Summary, summaryScores } from "../evaluation/cross-validate.js";
 import type { Evaluation, PredicateScores } from "../evaluation/evaluate.js";
 
@@ -19,10 +20,10 @@ export function formatScore(value: number): string {
   return Number.isNaN(value) ? "-" : value.toFixed(4);
 }
 
-/** A header, then a row for each fold, their mean and their pooled predictions; or one row for a single evaluation. */
+/** A header, then a row for each fold, their mean and their pooled predictions; or a row for each class and one for all. */
 export function scoreRows(result: Evaluation | CrossValidation, index: number, names: readonly string[]): string[][] {
   const cells = (summary: Summary): string[] => summaryScores.map((score) => formatScore(summary[score]));
-  const row = (name: string, scores: PredicateScores): string[] => [
+  const row = (name: string, scores: BinaryScores): string[] => [
     name,
     String(scores.count),
     String(scores.positives),
@@ -30,7 +31,8 @@ export function scoreRows(result: Evaluation | CrossValidation, index: number, n
   ];
   const pooled = result.predicates[index];
   const header = [pooled.predicate, "atoms", "true", ...summaryScores.map((score) => scoreNames[score])];
-  if (!("folds" in result)) return [header, row("all", pooled)];
+  const classes = pooled.classes?.map((scores) => row(scores.label, scores)) ?? [];
+  if (!("folds" in result)) return [header, ...classes, row("all", pooled)];
   const folds = result.folds.map(({ heldOut, predicates }) =>
     row((heldOut.length === 1 && names[heldOut[0]]) || `fold ${heldOut[0] + 1}`, predicates[index]),
   );

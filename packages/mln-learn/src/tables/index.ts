@@ -1,8 +1,4 @@
-export {
-  type Classification,
-  type Classifier,
-  type ClassifierOptions,
-  fitClassifier,
-  type Prediction,
-} from "./classifier.js";
+export { type ClassifierOptions, fitClassifier } from "./classifier.js";
 export { crossValidateClassifier, scoreClassification } from "./measure.js";
+export type { Classification, Classifier, Prediction, PredictOptions } from "./predict.js";
+export { decodeClassifier, encodeClassifier } from "./stored.js";

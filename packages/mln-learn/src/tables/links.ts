@@ -31,6 +31,21 @@ export function linkLabel(links: Table): LinkLabel {
   return holdsNumbers(links, column) ? "strength" : "kind";
 }
 
+/** Whether the rows without labels have links, and most of their neighbours have labels. */
+export function leadMostlyToLabels(links: Table, labelled: ReadonlySet<string>): boolean {
+  const [first, second] = layoutOf(links);
+  const withLabels = [0, 0, 0];
+  for (const row of links.rows)
+    withLabels[[row[first], row[second]].filter((id) => labelled.has(constantFor(id))).length]++;
+  return withLabels[1] > 2 * withLabels[0];
+}
+
+/** Whether any link has an end among the rows. */
+export function linksAnyOf(links: Table, rows: ReadonlySet<string>): boolean {
+  const [first, second] = layoutOf(links);
+  return links.rows.some((row) => rows.has(constantFor(row[first])) || rows.has(constantFor(row[second])));
+}
+
 /** The declaration of `Link` and its rule, as lines of a model. */
 export function linkText(label: LinkLabel, target: string, classCount: number): string[] {
   const classes = `${target}(x, +c) ^ ${target}(y, ${classCount > MOST_PAIRED_CLASSES ? "+c" : "+d"})`;

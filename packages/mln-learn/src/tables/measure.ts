@@ -3,16 +3,12 @@
 import { requireColumn, type Table } from "@markov-logic/formats";
 import { Random } from "@markov-logic/graph";
 import { OptionError } from "@markov-logic/logic-core";
+import { scoreBinary } from "../evaluation/binary-scores.js";
 import { type Evaluation, scorePredictions } from "../evaluation/evaluate.js";
 import type { Predictions } from "../evaluation/predictions.js";
-import {
-  asTable,
-  type Classification,
-  type ClassifierOptions,
-  describeTraining,
-  fitTableModel,
-  rowsOf,
-} from "./classifier.js";
+import { type ClassifierOptions, describeTraining, fitTableModel } from "./classifier.js";
+import type { Classification } from "./predict.js";
+import { asTable, rowsOf } from "./rows.js";
 
 const DEFAULT_FOLDS = 5;
 
@@ -42,7 +38,7 @@ export async function crossValidateClassifier(
       options,
     );
     const test = rowsOf(table, (row) => heldOut.has(row));
-    const classification = await classifier.predict(test, { signal, onProgress, executor });
+    const classification = await classifier.predict(test, { seed, signal, onProgress, executor });
     parts.push(
       besideTruth(
         classification,
@@ -50,7 +46,7 @@ export async function crossValidateClassifier(
       ),
     );
   }
-  const scores = scorePredictions(parts, { query: [described.targetColumn] });
+  const scores = scoreByClass(parts, described.classes, described.targetColumn);
   return { ...scores, converged: scores.converged && parts.length === folds };
 }
 
@@ -60,7 +56,18 @@ export function scoreClassification(
   actual: readonly string[],
   target: string,
 ): Evaluation {
-  return scorePredictions([besideTruth(classification, actual)], { query: [target] });
+  return scoreByClass([besideTruth(classification, actual)], classification.classes, target);
+}
+
+function scoreByClass(parts: readonly Predictions[], labels: readonly string[], target: string): Evaluation {
+  const { predicates, converged } = scorePredictions(parts, { query: [target] });
+  const probabilities = parts.flatMap((part) => part.predicates[0].probabilities);
+  const truths = parts.flatMap((part) => part.predicates[0].truths);
+  const classes = labels.map((label, position) => {
+    const own = (_: unknown, atom: number): boolean => atom % labels.length === position;
+    return { label, ...scoreBinary(probabilities.filter(own), truths.filter(own)) };
+  });
+  return { predicates: [{ ...predicates[0], classes }], converged };
 }
 
 function besideTruth({ classes, rows, converged }: Classification, actual: readonly string[]): Predictions {

@@ -11,6 +11,7 @@ import {
 } from "@markov-logic/formats";
 import { constantFor, InputError, type Model, parseModel, printModel } from "@markov-logic/logic-core";
 import { type LinkLabel, linkLabel, linkText } from "./links.js";
+import { cellsOf } from "./rows.js";
 
 /** How to read the training table. Columns are named in any letter case. */
 export interface TableOptions {
@@ -37,10 +38,13 @@ export interface TableModel {
   readonly classes: readonly string[];
   readonly link?: LinkLabel;
   readonly model: Model;
+  readonly notes: readonly string[];
 }
 
 /** With more classes than this, and about as many as rows, the target is a name or a measurement. */
 const MOST_RARE_CLASSES = 20;
+/** Text that does not repeat in this many cells is a name. A weight for it could only memorise its row. */
+const FEWEST_NAMES = 30;
 
 /** Infers the declarations and writes the rules. */
 export function modelOfTable(table: Table, links: Table | undefined, options: TableOptions): TableModel {
@@ -60,7 +64,11 @@ export function modelOfTable(table: Table, links: Table | undefined, options: Ta
   if (label?.kind !== "categorical")
     throw new InputError(`the target "${targetColumn}" cannot also be the id, or be ignored`);
   const { predicate } = label;
-  const schema = { ...all, attributes: all.attributes.filter((attribute) => attribute !== label) };
+  const kept = categorical.map((name) => table.columns[requireColumn(table, name)]);
+  const names = all.attributes.filter(
+    ({ kind, column }) => kind === "categorical" && !kept.includes(column) && holdsNames(table, column),
+  );
+  const schema = { ...all, attributes: all.attributes.filter((attribute) => ![label, ...names].includes(attribute)) };
   if (links && schema.id === undefined) {
     throw new InputError(
       `links refer to rows by name, but ${table.file ?? "the table"} has no column called "id": say which one to use`,
@@ -88,7 +96,13 @@ export function modelOfTable(table: Table, links: Table | undefined, options: Ta
     classes,
     link,
     model: parseModel([signature, ...rules, ...linking].join("\n")),
+    notes: names.map(({ column }) => `the column "${column}" is left out, since its text never repeats`),
   };
+}
+
+function holdsNames(table: Table, column: string): boolean {
+  const cells = cellsOf(table, column);
+  return cells.length >= FEWEST_NAMES && new Set(cells).size === cells.length;
 }
 
 function attributeRule({ kind, predicate }: Attribute, target: string): string {
