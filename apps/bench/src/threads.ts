@@ -15,7 +15,7 @@ export async function runThreads({ data, only, runs }: Settings): Promise<void> 
   await inScratch((scratch) => {
     const chosen = [
       ["a short run", join(data, "mln/smokers"), `${SMOKERS} people1000.db`],
-      ["sampling", join(data, "mln/smokers"), `${SMOKERS} people10000.db --tolerance 0.0003`],
+      ["sampling", join(data, "mln/smokers"), `${SMOKERS} people10000.db --tolerance 0.00015 --budget 3e10`],
       ["structure search", join(data, "mln/kinship"), "learn-structure -i kinship-empty.mln -t train.db -o -"],
       ["corpus labelling", scratch, "srl label --lang en corpus --json"],
     ].filter(([name]) => only.test(`threads ${name}`));

@@ -23,7 +23,6 @@ function numberThat(holds: (value: number) => boolean, expected: string): (value
   };
 }
 
-export const anyNumber = numberThat(() => true, "a number");
 export const positiveNumber = numberThat((value) => value > 0, "a number above 0");
 export const nonNegativeNumber = numberThat((value) => value >= 0, "a number, 0 or more");
 export const positiveInteger = numberThat(

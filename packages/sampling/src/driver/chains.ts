@@ -40,6 +40,8 @@ const MARGIN_WORK = 4e8;
 const BATCHES = 4;
 /** The work of a round, after which progress is reported. */
 const ROUND_WORK = 2e8;
+/** Later rounds take this share of the work so far, since only one thread can read a round's tallies. */
+const ROUND_SHARE = 0.25;
 
 interface Kept {
   readonly read: (tally: Tally) => Batch;
@@ -129,11 +131,10 @@ export class Chains {
     const { tolerance, wanted, signal, onProgress } = this.goal;
     const count = this.states.length;
     const fewest = this.fewestSteps();
-    const capped = (steps: number): number =>
-      Math.min(
-        steps,
-        Math.min(Math.max(ROUND_WORK, 10 * this.roundWork), limit - this.work - this.roundWork) / this.stepWork,
-      );
+    const capped = (steps: number): number => {
+      const round = Math.max(ROUND_WORK, 10 * this.roundWork, ROUND_SHARE * this.work);
+      return Math.min(steps, Math.min(round, limit - this.work - this.roundWork) / this.stepWork);
+    };
     const split = (steps: number): number[] => Array<number>(BATCHES).fill(Math.max(1, Math.ceil(steps / BATCHES)));
     if (this.kept === undefined) {
       // The first batch lets the chains part again after sharing their random numbers, and fits the readout.
