@@ -125,3 +125,23 @@ test("persistent chains stay feasible, follow new weights and count features", (
     for (const [at, p] of truth[field].entries()) expect(Math.abs(found[field][at] - p)).toBeLessThan(slack);
   }
 });
+
+test("two tight groups of an equivalence relation merge as often as their weak ties say", async () => {
+  const [half, tie] = [11, 0.005];
+  const builder = new FactorGraphBuilder();
+  const table = Array.from({ length: 2 * half }, (_, a) => Array.from({ length: a }, () => builder.addVariable()));
+  table.forEach((row, a) => {
+    row.forEach((pair, b) => {
+      builder.addFeature(builder.is(pair), a < half === b < half ? 8 : tie);
+      for (let c = 0; c < b; c++) {
+        const triangle = [pair, row[c], table[b][c]].map((variable) => builder.is(variable));
+        builder.addHard(not(builder.gate(triangle, 2, 2)));
+      }
+    });
+  });
+  const { graph, weights } = builder.build();
+  const { slots, standardErrors, converged } = await sampleMarginals(graph, weights, { tolerance: 0.02 });
+  const across = builder.slot(table[half][0], 1);
+  expect(converged).toBe(true);
+  expect(Math.abs(slots[across] - 1 / (1 + Math.exp(-tie * half ** 2)))).toBeLessThan(5 * standardErrors[across]);
+});

@@ -10,6 +10,7 @@ import { cascade } from "../src/moves/cascade.js";
 import { modeJump } from "../src/moves/mode-jump.js";
 import { regroup } from "../src/moves/regroup.js";
 import { shuttle } from "../src/moves/shuttle.js";
+import { splitMerge } from "../src/moves/split-merge.js";
 import { draw, Walker } from "../src/moves/walker.js";
 import { wolff } from "../src/moves/wolff.js";
 import { worm } from "../src/moves/worm.js";
@@ -135,6 +136,13 @@ test.each([0, -2])("regrouping keeps an equivalence with a missing pair and coup
   expect(rest.graph.hard.includes(1)).toBe(false);
   const move = (walker) => regroup(walker, rest.partitions[0], rest.weights.slots);
   expect(expectInvariant(model, move, 20_000, rest)).toBeGreaterThan(0.3);
+});
+
+test.each([0, -2])("splitting and merging keep an equivalence with a missing pair and coupling %d", (coupling) => {
+  const model = equivalence(coupling);
+  const rest = extractPartitions(model);
+  const move = (walker) => splitMerge(walker, rest.partitions[0], rest.weights.slots);
+  expect(expectInvariant(model, move, 40_000, rest)).toBeGreaterThan(0.1);
 });
 
 test("a shuttle leaves a dense network as flipping one variable after another would", () => {

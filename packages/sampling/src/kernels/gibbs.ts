@@ -6,6 +6,7 @@ import { alternatingPath } from "../moves/alternating-path.js";
 import { cascade } from "../moves/cascade.js";
 import { modeJump } from "../moves/mode-jump.js";
 import { regroup } from "../moves/regroup.js";
+import { splitMerge } from "../moves/split-merge.js";
 import { sweeper } from "../moves/sweep.js";
 import { type Move, Walker } from "../moves/walker.js";
 import { wolff } from "../moves/wolff.js";
@@ -33,6 +34,7 @@ export class GibbsKernel implements Kernel {
     this.sweep = sweeper(walker);
     this.blocks = partitions.map((partition) => regroup(walker, partition, weights.slots));
     this.moves = jumps.map((regions) => modeJump(walker, regions));
+    if (plan.clusters) this.moves.push(...partitions.map((partition) => splitMerge(walker, partition, weights.slots)));
     if (plan.clusters && walker.state.couplings.partner.length > 0) this.moves.push(wolff(walker));
     if (matching) (matching.complete ? this.blocks : this.moves).push(alternatingPath(walker, matching, weights.slots));
     if (plan.repairs && graph.hard.includes(1) && !matching?.complete) this.moves.push(worm(walker), cascade(walker));
