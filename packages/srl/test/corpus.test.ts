@@ -129,6 +129,7 @@ describe("faults", () => {
   test.each([
     [conllu.replaceAll("\t", " "), "c:3: columns must be separated by tabs"],
     [`My corpus\n${conllu}`, "c:1: expected a token number"],
+    [`\x1b[32m${conllu}`, 'found "\\u001b[32m# sent_id'],
     [conllu.replace("3\tchu", "5\tchu"), "c:5: expected token number 3 or 1, found 5"],
     ["1\tMèo\tmèo\n", "c:1: expected at least 8 tab-separated columns"],
     [standOff, "c:3: this file has no FORM column"],

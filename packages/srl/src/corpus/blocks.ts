@@ -85,7 +85,7 @@ export class BlockSplitter {
     else if (/^\d+\.\d+$/.test(id)) this.block.extraRows.push(fields);
     else if (fields.length > 1 && fields[0].toUpperCase() === "ID") this.setColumns(fields);
     else if (/^\d+[ ,;|]/.test(line)) this.fail("columns must be separated by tabs");
-    else this.fail(`expected a token number or a # comment, found "${line.slice(0, 40)}"`);
+    else this.fail(`expected a token number or a # comment, found ${JSON.stringify(line.slice(0, 40))}`);
   }
 
   private readComment(comment: string): void {
