@@ -85,6 +85,12 @@ describe("formulas", () => {
     expect(sure.probability).toBe(1);
   });
 
+  test("the log partition function covers a wide component that the query does not read", async () => {
+    const model = "n = {1, ..., 40}\nP(n)\n1 P(x) <=> P(y)";
+    const { logPartition } = await infer({ model, query: [], open: ["P"], logPartition: true });
+    expect(logPartition).toBeCloseTo(1600 + Math.LN2, 9);
+  });
+
   test("MAP refuses a formula, and a sampler the log partition function", async () => {
     await expect(infer({ model: wide, query: "P(1) ^ P(2)", map: true })).rejects.toThrow("only for atoms");
     await expect(infer({ model: wide, query: "P", method: "gibbs", logPartition: true })).rejects.toThrow("exact");
@@ -155,6 +161,16 @@ describe("sampled worlds", () => {
         expect(Math.abs(count - 500 * p)).toBeLessThanOrEqual(5 * Math.sqrt(Math.abs(500 * p * (1 - p))) + 3);
       }
     }, 20));
+
+  test.each([6, -6, 1])("two distant modes, at log-odds %d, are drawn in proportion", async (odds) => {
+    const model = `n = {1, ..., 40}\nP(n)\n0.3 P(x) <=> P(y)\n${odds / 40} P(x)`;
+    const worlds = await sampleWorlds({ model, query: "P", count: 400 });
+    const sizes = [...worlds].map((world) => world.length);
+    const p = logistic(odds);
+    expect(worlds.converged).toBe(true);
+    expect(sizes.filter((size) => size % 40 > 0)).toEqual([]);
+    expect(Math.abs(sizes.filter(Boolean).length - 400 * p)).toBeLessThan(5 * Math.sqrt(400 * p * (1 - p)));
+  });
 
   test("a wide network is drawn from chains that mix", async () => {
     const worlds = await sampleWorlds({ model: wide, query: "P", count: 400 });

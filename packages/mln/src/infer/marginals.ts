@@ -4,7 +4,7 @@ import { ExactSolver } from "@markov-logic/solvers";
 import { ground } from "../ground/index.js";
 import type { MethodUse } from "../map/auto.js";
 import { findsFeasible } from "../map/feasibility.js";
-import { autoMarginals } from "../marginals/auto.js";
+import { autoMarginals, exactBudget } from "../marginals/auto.js";
 import { CONTRAST, FormulaNetwork } from "../queries/formulas.js";
 import { variablesRead } from "../queries/trees.js";
 import { marginalBackend, prepare, soleUse } from "./backends.js";
@@ -39,10 +39,11 @@ export async function inferMarginals(given: Problem, options: InferOptions): Pro
 }
 
 async function solve(source: WeightedGraph, wanted: Uint8Array, options: InferOptions): Promise<Solved> {
-  const { seed, signal, onProgress, tolerance, budget, executor } = options;
+  const { seed, signal, onProgress, tolerance, budget, executor, logPartition } = options;
   const method = (options.method ?? "auto") as MarginalMethod | MarginalBackend;
   const request = { seed, signal, onProgress, tolerance, budget };
-  if (method === "auto") return autoMarginals(source.graph, source.weights, { ...request, executor, wanted });
+  if (method === "auto")
+    return autoMarginals(source.graph, source.weights, { ...request, executor, wanted, logPartition });
   const backend = marginalBackend(method);
   // A backend runs on the calling thread, but our own samplers can spread their chains.
   if (method === "gibbs" || method === "mcsat" || method === "tempering") {
@@ -65,7 +66,8 @@ async function solveTied(
   for (const literal of formulas.literals()) wanted[formulas.network.graph.slotVariable[literal >> 1]] = 1;
   if (method === "auto") {
     const { graph, weights } = formulas.tied(true);
-    const { slots, logPartition, unsolved } = new ExactSolver().marginals(graph, weights, { signal });
+    const solver = new ExactSolver(options.logPartition ? {} : { budget: exactBudget(graph) });
+    const { slots, logPartition, unsolved } = solver.marginals(graph, weights, { signal });
     if (!unsolved.some(({ variables }) => variables.some((v) => wanted[v]))) {
       const methods = [{ name: "exact", variables: graph.variableCount }];
       return [{ slots, converged: true, methods, ...(unsolved.length === 0 && { logPartition }) }, true];
@@ -73,5 +75,8 @@ async function solveTied(
   } else if (marginalBackend(method as Exclude<MarginalMethod, "auto"> | MarginalBackend).capabilities.exact) {
     return [await solve(formulas.tied(true), wanted, options), true];
   }
-  return [await solve(formulas.tied(false), wanted, { ...options, tolerance: tolerance * CONTRAST }), false];
+  return [
+    await solve(formulas.tied(false), wanted, { ...options, logPartition: false, tolerance: tolerance * CONTRAST }),
+    false,
+  ];
 }

@@ -21,6 +21,8 @@ import type { MethodUse } from "../map/auto.js";
 export interface AutoRequest extends MarginalRequest {
   /** 1 for each variable that holds a query atom. A large component with none is not sampled, and its slots are 0. */
   readonly wanted?: Uint8Array;
+  /** The log partition function is wanted, so a component that had to be sampled is tried exactly again, at length. */
+  readonly logPartition?: boolean;
   readonly executor?: Executor;
 }
 
@@ -69,7 +71,8 @@ async function solveComponents({ graph, weights }: WeightedGraph, request: AutoR
   const { slots, features, unsolved } = solved;
   const standardErrors = new Float64Array(slots.length);
   const size = (part: Part): number => part.variables.length + part.features.length;
-  const isWanted = (part: Part): boolean => !wanted || part.variables.some((variable) => wanted[variable]);
+  const isWanted = (part: Part): boolean =>
+    request.logPartition || !wanted || part.variables.some((variable) => wanted[variable]);
   const uses = new Map<string, { name: string; components: number; variables: number }>();
   const note = (name: string, { variables }: Part): void => {
     const use = uses.get(name) ?? { name, components: 0, variables: 0 };
@@ -100,7 +103,9 @@ async function solveComponents({ graph, weights }: WeightedGraph, request: AutoR
       executor,
     });
     // Once one component has failed the answer is unconverged anyway, so the time is spent at most once in vain.
-    const found: PartAnswer = (converged && !sampled.converged && lastResort(piece, request)) || sampled;
+    const needsExact = request.logPartition && logPartition !== undefined && sampled.logPartition === undefined;
+    const found: PartAnswer =
+      ((needsExact || (converged && !sampled.converged)) && lastResort(piece, request)) || sampled;
     for (let slot = 0; slot < piece.slots.length; slot++) {
       slots[piece.slots[slot]] = found.slots[slot];
       standardErrors[piece.slots[slot]] = found.standardErrors[slot];
@@ -122,7 +127,7 @@ async function solveComponents({ graph, weights }: WeightedGraph, request: AutoR
  * The table cells that one component may take. A long, thin component is worth many, since chains mix slowly along it;
  * a small one is soon sampled, the more so when there are many to get through.
  */
-function exactBudget(graph: FactorGraph): number {
+export function exactBudget(graph: FactorGraph): number {
   const { count, ofVariable } = components(graph);
   const slots = new Int32Array(count);
   for (let slot = 0; slot < graph.slotVariable.length; slot++) slots[ofVariable[graph.slotVariable[slot]]]++;
@@ -132,7 +137,7 @@ function exactBudget(graph: FactorGraph): number {
   return Math.max(usual, treeBudget(graph));
 }
 
-/** Exact inference with its whole budget, for a component that has defeated the samplers. */
+/** Exact inference with its whole budget, for a component on which sampling will not do. */
 function lastResort({ graph, weights }: WeightedGraph, { expectations, signal }: AutoRequest): PartAnswer | undefined {
   const { unsolved, ...found } = new ExactSolver().marginals(graph, weights, { expectations, signal });
   const standardErrors = new Float64Array(found.slots.length);
