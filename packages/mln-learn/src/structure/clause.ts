@@ -122,8 +122,7 @@ export function apartFromHead({ body, head }: Pick<Clause, "body" | "head">): Bo
 
 /** Whether a rule relates its head to one other atom, with no constants: a type, an exclusion or a dependency. */
 export function isBasic(clause: Pick<Clause, "body" | "head">): boolean {
-  const atoms = clause.body.parts.flatMap(({ literals }) => literals).filter(({ predicate }) => predicate !== EQUALS);
-  return atoms.length <= 1 && [...atoms, headOf(clause)].every(({ args }) => args.every((arg) => arg >= 0));
+  return clause.body.plainAtoms <= 1 && headOf(clause).args.every((arg) => arg >= 0);
 }
 
 /** Whether a part counts the links of a single object, which grow with the size of its world. */

@@ -4,7 +4,7 @@
 import type { PredicateDeclaration } from "@markov-logic/logic-core";
 import type { Factor } from "./factor.js";
 import type { Frame } from "./frame.js";
-import { type Conjunction, canonical, connectedGroups, isSensible, type Literal, rename } from "./literal.js";
+import { type Conjunction, canonical, connectedGroups, EQUALS, isSensible, type Literal, rename } from "./literal.js";
 import { additions, flips, removals, substitutions } from "./refine.js";
 import type { Vocabulary } from "./vocabulary.js";
 
@@ -21,6 +21,8 @@ export interface Part extends Conjunction {
   readonly cost: number;
   /** How many of its literals are about predicted predicates. */
   readonly predicted: number;
+  /** How many of its literals are not inequalities; infinite if one has a constant. */
+  readonly plainAtoms: number;
   /** Its counts, once made and while kept; null if they would take too long. */
   factor?: Factor | null;
   /** The sets of parts that can take its place in a refinement. */
@@ -35,6 +37,8 @@ export interface Body {
   readonly length: number;
   /** How many of its literals are about predicted predicates. */
   readonly predicted: number;
+  /** The sum over its parts. */
+  readonly plainAtoms: number;
   readonly cost: number;
   /** What its best rule would gain, and that rule's head, when it was last judged. */
   gain: number;
@@ -86,6 +90,7 @@ export class Language {
       parts: sorted,
       length,
       predicted: sorted.reduce((sum, part) => sum + part.predicted, 0),
+      plainAtoms: sorted.reduce((sum, part) => sum + part.plainAtoms, 0),
       cost,
       gain: 0,
       head: 0,
@@ -155,6 +160,7 @@ export class Language {
       if (known) return known;
       const cost = this.vocabulary.cost({ literals, types, arity });
       const predicted = literals.filter(({ predicate }) => this.predicted.has(predicate)).length;
+      const atoms = literals.filter(({ predicate }) => predicate !== EQUALS);
       const part = {
         id: this.parts.size,
         literals,
@@ -162,6 +168,7 @@ export class Language {
         arity,
         cost,
         predicted,
+        plainAtoms: atoms.some(({ args }) => args.some((arg) => arg < 0)) ? Infinity : atoms.length,
         factor: undefined,
         specialisations: undefined,
       };

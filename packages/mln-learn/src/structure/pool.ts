@@ -12,9 +12,15 @@ import type { Hit, Screen } from "./screen.js";
 const JOIN_ROW_WORK = 20;
 const JOIN_WORK = 15_000;
 const BODY_WORK = 1500;
-/** Requests in one input of the job, and in one call. */
-const BATCH = 64;
-const BATCHES = 4;
+/** The bodies counted in one call of the job. */
+const CHUNK = 256;
+/**
+ * The requests in one input of the job. Small inputs keep every thread busy to the end of a call, and a rule's column takes
+ * many joins. But an input indexes each world afresh, so where there are several it must be large enough to repay that.
+ */
+const PARTS_PER_INPUT = 16;
+const RULES_PER_INPUT = 3;
+const SEVERAL_WORLDS_FACTOR = 4;
 /** The counts kept from one round to the next. */
 const MAX_STORED = 2 ** 23;
 
@@ -36,6 +42,7 @@ export class Pool {
     readonly screens: ReadonlyMap<Language, Screen>,
     private readonly run: JobRunner<readonly CountRequest[], Counted[]>,
     private readonly passes: (hit: Hit) => boolean,
+    private readonly worlds: number,
     private readonly signal: StopSignal | undefined,
   ) {}
 
@@ -72,12 +79,8 @@ export class Pool {
       if (this.passes(hit)) this.hits.push(hit);
     };
     const waiting = [...new Set(bodies)].filter((body) => body.version !== this.version && this.wanted(body));
-    for (
-      let first = 0;
-      first < waiting.length && this.work < limit && !this.signal?.aborted;
-      first += BATCH * BATCHES
-    ) {
-      const chunk = waiting.slice(first, first + BATCH * BATCHES);
+    for (let first = 0; first < waiting.length && this.work < limit && !this.signal?.aborted; first += CHUNK) {
+      const chunk = waiting.slice(first, first + CHUNK);
       await this.countParts(chunk);
       for (const body of chunk) {
         if (body.version < 0) this.candidates++;
@@ -112,8 +115,10 @@ export class Pool {
 
   async count(requests: readonly CountRequest[]): Promise<Counted[]> {
     if (requests.length === 0) return [];
-    const batches = Array.from({ length: Math.ceil(requests.length / BATCH) }, (_, i) =>
-      requests.slice(i * BATCH, (i + 1) * BATCH),
+    const size =
+      ("rule" in requests[0] ? RULES_PER_INPUT : PARTS_PER_INPUT) * (this.worlds > 1 ? SEVERAL_WORLDS_FACTOR : 1);
+    const batches = Array.from({ length: Math.ceil(requests.length / size) }, (_, i) =>
+      requests.slice(i * size, (i + 1) * size),
     );
     const results = (await this.run(batches, this.signal)).flat();
     for (const { work } of results) this.spent += JOIN_WORK + JOIN_ROW_WORK * work;

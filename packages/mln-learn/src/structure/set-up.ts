@@ -79,7 +79,7 @@ export function setUp(
   );
   const prices = new Prices(theory, vocabulary, heads.length);
   const run = (options.executor ?? inProcess).open(countingJob, shareSpace(space, rowOptions, heads));
-  const pool = new Pool(screens, run, (hit) => hit.gain > prices.screen(hit), signal);
+  const pool = new Pool(screens, run, (hit) => hit.gain > prices.screen(hit), worlds.length, signal);
   const search = new Search({
     space,
     theory,
