@@ -15,7 +15,7 @@ const DISTURBED = 0.3;
 /** The weights of some features, as a fit works on them. */
 export interface Problem {
   readonly features: readonly Feature[];
-  loss: LogisticLoss;
+  readonly loss: LogisticLoss;
   readonly precision: readonly number[];
   readonly weights: Float64Array;
   /** The indices of the features that are neither fixed nor dropped. */

@@ -30,12 +30,6 @@ export type Price = (feature: Feature) => number;
 
 /** The work, in entries of a Hessian, that one fit may spend on trying the theory without a feature. */
 const TRIAL_WORK = 1e7;
-/** Once pruning has left this share of a matrix's entries, it is built again: its rows get shorter, and more of them merge. */
-const REBUILD_SHARE = 0.7;
-
-function entriesOf(features: readonly Feature[]): number {
-  return features.reduce((sum, { column }) => sum + column.slots.length, 0);
-}
 
 /** Features fitted together to some rows. */
 export class Theory {
@@ -76,12 +70,12 @@ export class Theory {
     for (const [feature, weight] of snapshot) feature.weight = weight;
   }
 
-  /** The features' columns, numbered by their places in `among`. Rows are grouped by target, or as `groupOf` says. */
-  matrix(groupOf?: Int32Array, among: readonly Feature[] = this.features): DifferenceMatrix {
+  /** The features' columns, in order. Rows are grouped by target, unless `groupOf` says otherwise. */
+  matrix(groupOf?: Int32Array): DifferenceMatrix {
     const builder = new MatrixBuilder();
     builder.add(
       this.rows,
-      this.features.map((feature) => [feature.column, among.indexOf(feature)]),
+      this.features.map(({ column }, index) => [column, index]),
       groupOf,
     );
     return builder.build();
@@ -92,7 +86,8 @@ export class Theory {
     const all = this.features;
     const matrix = this.matrix();
     const stepWork = hessianWork(matrix) + all.length ** 3 / 6;
-    const passWork = 6 * (entriesOf(all) + this.rows.slotCount) + 2 * stepWork;
+    const passWork =
+      all.reduce((sum, { column }) => sum + 6 * column.slots.length, 6 * this.rows.slotCount) + 2 * stepWork;
     const problem: Problem = {
       features: all,
       loss: new LogisticLoss(matrix, this.targetWeights),
@@ -102,19 +97,12 @@ export class Theory {
       trials: Math.floor(TRIAL_WORK / stepWork),
       thorough,
     };
-    const remaining = (): Feature[] =>
-      all.filter((feature, index) => feature.precision === undefined || problem.free.includes(index));
-    let stored = entriesOf(all);
     for (let before = -1; problem.free.length !== before; ) {
-      this.features = remaining();
-      if (entriesOf(this.features) < REBUILD_SHARE * stored) {
-        stored = entriesOf(this.features);
-        problem.loss = new LogisticLoss(this.matrix(undefined, all), this.targetWeights);
-      }
       const fit = newton(problem.loss, problem.weights, problem.free, problem.precision);
       this.loss = fit.value;
       this.work += passWork;
       for (const index of problem.free) all[index].weight = problem.weights[index];
+      this.features = all.filter((feature, index) => feature.precision === undefined || problem.free.includes(index));
       this.predictions.reset(this.features);
       before = problem.free.length;
       eliminate(problem, fit, this.predictions, price);
