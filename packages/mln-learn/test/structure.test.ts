@@ -264,6 +264,18 @@ test("symmetry, which only restates the answer, does not displace the evidence",
   expect(result.probability("Same(A,C)")).toBeLessThan(0.1);
 });
 
+test("a generative model predicts a symmetric relation when all of it is hidden", async () => {
+  const world = new Database();
+  for (let i = 0; i < 40; i++) {
+    world.add("Parent", [`P${i >> 1}`, `C${i}`]).add("Sibling", [`C${i}`, `C${i ^ 1}`]);
+  }
+  const { model } = await learnStructure(parseModel("Parent(p, p)\nSibling(p, p)"), [world], { maxLength: 4 });
+  const evidence = "Parent(Ann, Bob)\nParent(Ann, Cat)\nParent(Dan, Eve)";
+  const result = await infer({ model, evidence, query: "Sibling" });
+  expect(result.probability("Sibling(Bob,Cat)")).toBeGreaterThan(0.8);
+  expect(result.probability("Sibling(Bob,Eve)")).toBeLessThan(0.05);
+});
+
 test("at most one value for each object is found as a rule with an inequality", async () => {
   const world = new Database();
   for (let i = 0; i < 40; i++) world.add("Lives", [`P${i}`, `C${i % 7}`]);

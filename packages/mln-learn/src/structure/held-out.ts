@@ -54,7 +54,9 @@ export function chooseComplexity(theory: Theory, prices: Prices, random: Random)
       start: Float64Array.from(features, ({ weight }) => weight),
     }),
   );
-  const margins = features.map((feature) => (feature.clause ? feature.gain / prices.stay(feature) : Infinity));
+  const margins = features.map((feature) =>
+    feature.clause && !prices.pinned.has(feature) ? feature.gain / prices.stay(feature) : Infinity,
+  );
   const heldOutLoss = (widening: number, strictness: number): number => {
     const precision = features.map(({ clause, precision = 0 }) => (clause ? precision / widening ** 2 : precision));
     const isKept = (index: number): boolean => strictness === 1 || margins[index] >= strictness;

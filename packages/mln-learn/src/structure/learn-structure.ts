@@ -1,25 +1,18 @@
 // The front door of structure learning: from declarations and facts to weighted rules.
 
 import { Random } from "@markov-logic/graph";
-import {
-  type Database,
-  InputError,
-  type Model,
-  type PredicateDeclaration,
-  type Rule,
-  Truth,
-} from "@markov-logic/logic-core";
+import { type Database, InputError, type Model, type Rule, Truth } from "@markov-logic/logic-core";
 import { poolDomains } from "@markov-logic/mln";
 import { unlabelledNotes } from "../pseudo-likelihood/pseudo-likelihood.js";
 import { generatedPredicates, withClosedEvidence, withUnitFormulas } from "../weights/prepare-model.js";
+import { anchor } from "./anchors.js";
 import type { LearnedRule } from "./describe.js";
+import { budgetFor, explore } from "./explore.js";
 import { chooseComplexity } from "./held-out.js";
-import { METHODS } from "./methods.js";
-import { MotifFinder } from "./motifs.js";
 import { checkStructureOptions, type StructureOptions } from "./options.js";
 import { vetRecursion } from "./recursion.js";
 import { resultOf } from "./result.js";
-import { setUp } from "./set-up.js";
+import { type SetUp, setUp } from "./set-up.js";
 
 /** A learned model, and how it was reached. */
 export interface StructureResult {
@@ -36,12 +29,6 @@ export interface StructureResult {
   readonly notes: readonly string[];
 }
 
-/** The budget grows with the facts: in proportion up to `AMPLE_WORK`, and past `AMPLE_FACTS` by their square root. */
-const WORK_PER_FACT = 1_000_000;
-const LEAST_WORK = 5e8;
-const AMPLE_WORK = 3e9;
-const AMPLE_FACTS = 15_000;
-const ROUNDS = 10;
 const RECURSIVE_ROUNDS = 2;
 /** In nats. With less left to explain, recursion is not searched for. */
 const LEAST_MISFIT = 10;
@@ -62,30 +49,19 @@ export async function learnStructure(
   const { search, vocabulary, given } = parts;
   const { theory, prices } = search.parts;
   const random = Random.seeded(options.seed ?? 0);
-  const facts = worlds.reduce((sum, world) => sum + world.size, 0);
-  const budget = Math.max(
-    LEAST_WORK,
-    Math.min(WORK_PER_FACT * facts, AMPLE_WORK * Math.sqrt(Math.max(1, facts / AMPLE_FACTS))),
-  );
-  const roundWork = budget / (1.5 * ROUNDS);
-  const searchWith = async (predicates: readonly PredicateDeclaration[], rounds: number): Promise<void> => {
-    for (const language of search.languages) language.allow(predicates);
-    const heads = search.languages.reduce((sum, { frame }) => sum + frame.heads.length, 0);
-    let finder: MotifFinder | undefined;
-    const motifs = (): MotifFinder => (finder ??= new MotifFinder(theory.rows, predicates, vocabulary, heads));
-    const workLimit = search.work + (budget * rounds) / ROUNDS;
-    if (heads > 0) await METHODS[options.method ?? "auto"]({ search, motifs, random, roundWork, rounds, workLimit });
-    for (let pass = 0; pass < 3 && !search.stopped; pass++) {
-      const changes = (await search.simplify()) + (await search.sharpen());
-      if (changes === 0 || search.work > workLimit) break;
-    }
-  };
+  const plan = { method: options.method ?? "auto", budget: budgetFor(worlds), random };
 
   search.refit();
   const allowed = vocabulary.predicates.filter(({ name }) => options.predicates?.includes(name) ?? true);
   const evidence = allowed.filter(({ name }) => !predicted.includes(name));
-  const vetted = evidence.length > 0 && evidence.length < allowed.length && !isCompletion(worlds, predicted);
-  await searchWith(vetted ? evidence : allowed, ROUNDS);
+  const hidesAnswers = !isCompletion(worlds, predicted);
+  const vetted = evidence.length > 0 && evidence.length < allowed.length && hidesAnswers;
+  await explore(parts, vetted ? evidence : allowed, plan);
+  if (evidence.length === 0 && hidesAnswers) {
+    const setUpFor = (target: string): SetUp =>
+      setUp(prepared, worlds, [target], { ...options, onProgress: undefined });
+    await anchor(search, setUpFor, allowed, plan);
+  }
   if (!search.stopped) {
     chooseComplexity(theory, prices, random);
     search.refit([], true);
@@ -97,7 +73,7 @@ export async function learnStructure(
     const base = theory.snapshot();
     prices.pinned = new Set(theory.learned);
     search.pool.restrict((body) => body.predicted > 0);
-    await searchWith(allowed, RECURSIVE_ROUNDS);
+    await explore(parts, allowed, plan, RECURSIVE_ROUNDS);
     const rejected = await vetRecursion(parts, base, predicted, options);
     if (rejected > 0)
       notes.push(

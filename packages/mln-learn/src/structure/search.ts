@@ -22,8 +22,13 @@ import type { Feature, Theory } from "./theory.js";
 const SHORTLIST = 2000;
 const MAX_REWRITES = 80;
 
-/** A hit, and whether its body makes its head more likely. */
-type Choice = Hit & { readonly raises: boolean };
+/** A hit on its way into the theory. */
+export interface Choice extends Hit {
+  /** Whether its body makes its head more likely. */
+  readonly raises: boolean;
+  /** Multiplies the gain of a negative weight on `B => !H`, when that form competes with `B => H`. */
+  readonly rewardBias?: number;
+}
 
 /** What a search is made of. `precision` is that of the prior on a rule whose count is 1. */
 export interface SearchParts extends RunOptions {
@@ -93,6 +98,14 @@ export class Search {
     return added.length > 0 ? this.refit(added) : 0;
   }
 
+  /** The best form of each rule that another search found, if the theory lacks it and it gains enough. */
+  async adopt(chosen: readonly Choice[]): Promise<Feature[]> {
+    await this.pool.countParts(chosen.map(({ body }) => body));
+    this.tried.clear();
+    for (const { clause } of this.theory.learned) this.tried.add(clauseKey(clause as Clause));
+    return (await this.enter(chosen)).filter(({ weight }) => weight !== 0);
+  }
+
   /** The features of the hits whose whole columns gain enough, one after another. */
   private async enter(chosen: readonly Choice[]): Promise<Feature[]> {
     const { theory } = this;
@@ -103,13 +116,15 @@ export class Search {
       formsOf(hit, hit.raises, this.parts.quantifiers).map((clause) => asHorn(clause, this.languages)),
     );
     const columns = await this.columns(forms.flat().filter((clause) => this.isNew(clause)));
-    for (const clauses of forms) {
+    for (const [index, clauses] of forms.entries()) {
+      const { rewardBias = 1 } = chosen[index];
       const options = clauses.flatMap((clause) => {
         const column = columns.get(clause);
         if (column === undefined) return [];
         const precision = this.precisionOf(clause, column);
         const feature = { column, clause, precision, ...theory.predictions.bestStep(column, precision) };
-        return [{ feature, margin: feature.gain - prices.entry(feature) }];
+        const share = clause.negated && feature.weight < 0 ? rewardBias : 1;
+        return [{ feature, margin: share * feature.gain - prices.entry(feature) }];
       });
       const [best] = options.sort((a, b) => b.margin - a.margin);
       if (!(best?.margin > 0)) continue;

@@ -1,0 +1,49 @@
+// Runs a method within a budget of work, and then tidies the rules that it found.
+
+import type { Random } from "@markov-logic/graph";
+import type { Database, PredicateDeclaration } from "@markov-logic/logic-core";
+import { METHODS } from "./methods.js";
+import { MotifFinder } from "./motifs.js";
+import type { StructureMethod } from "./options.js";
+import type { SetUp } from "./set-up.js";
+
+/** The budget grows with the facts: in proportion up to `AMPLE_WORK`, and past `AMPLE_FACTS` by their square root. */
+const WORK_PER_FACT = 1_000_000;
+export const LEAST_WORK = 5e8;
+const AMPLE_WORK = 3e9;
+const AMPLE_FACTS = 15_000;
+const ROUNDS = 10;
+
+/** How to search. `budget` is the work of a search of the full number of rounds. */
+export interface Plan {
+  readonly method: StructureMethod;
+  readonly budget: number;
+  readonly random: Random;
+}
+
+/** The work that a search of some worlds may spend. */
+export function budgetFor(worlds: readonly Database[]): number {
+  const facts = worlds.reduce((sum, world) => sum + world.size, 0);
+  const ample = AMPLE_WORK * Math.sqrt(Math.max(1, facts / AMPLE_FACTS));
+  return Math.max(LEAST_WORK, Math.min(WORK_PER_FACT * facts, ample));
+}
+
+/** Adds rules whose bodies use `predicates` to the theory. */
+export async function explore(
+  { search, vocabulary }: SetUp,
+  predicates: readonly PredicateDeclaration[],
+  { method, budget, random }: Plan,
+  rounds = ROUNDS,
+): Promise<void> {
+  for (const language of search.languages) language.allow(predicates);
+  const heads = search.languages.reduce((sum, { frame }) => sum + frame.heads.length, 0);
+  let finder: MotifFinder | undefined;
+  const motifs = (): MotifFinder => (finder ??= new MotifFinder(search.theory.rows, predicates, vocabulary, heads));
+  const roundWork = budget / (1.5 * ROUNDS);
+  const workLimit = search.work + (budget * rounds) / ROUNDS;
+  if (heads > 0) await METHODS[method]({ search, motifs, random, roundWork, rounds, workLimit });
+  for (let pass = 0; pass < 3 && !search.stopped; pass++) {
+    const changes = (await search.simplify()) + (await search.sharpen());
+    if (changes === 0 || search.work > workLimit) break;
+  }
+}
