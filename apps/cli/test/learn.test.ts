@@ -27,6 +27,15 @@ describe("mln learn", () => {
     expect(read("out.mln")).toContain("*Word(doc, word)");
   });
 
+  it.each(["likelihood", "pseudo-likelihood"])(
+    "keeps an earlier model when %s is stopped before it starts",
+    (method) => {
+      const { mln, read } = folderWith({ ...FILES, "out.mln": "earlier" });
+      expect(mln(`${LEARN} -o out.mln --method ${method} --time-limit 0.001`).status).toBe(3);
+      expect(read("out.mln")).toBe("earlier");
+    },
+  );
+
   it("leaves an existing output alone when it fails", () => {
     const { mln, read } = folderWith({
       ...FILES,

@@ -75,6 +75,11 @@ describe("a classifier without links", () => {
     await expect(classifier.predict("day,skies\nA,sun\n")).rejects.toThrow(/no column "sky"/);
   });
 
+  it("points out values that differ only in spelling", async () => {
+    const { notes } = await fitClassifier(`${WEATHER}Sun,sun.,Yes\n`, { target: "play" });
+    expect(notes.join()).toMatch(/"play" has both "yes" and "Yes".*"sky" has both "sun" and "sun\."/);
+  });
+
   it("names a target that is absent, constant or a measurement", async () => {
     await expect(fitClassifier(WEATHER, { target: "plai" })).rejects.toThrow(/did you mean `play`/);
     await expect(fitClassifier("a,b\n1,x\n2,x\n", { target: "b" })).rejects.toThrow(/only one value/);

@@ -71,6 +71,10 @@ export async function run(session: Session, flags: Flags): Promise<number> {
   const options = { ...flags, target: target as string, links, ...session.run };
   const classifier = await fitClassifier(train, options);
   describe(session, classifier);
+  if (session.run.signal?.aborted && !classifier.converged) {
+    session.note("unfinished: stopped while fitting, so nothing is written");
+    return Status.unfinished;
+  }
   if (output !== undefined) {
     await session.write(output, /\.mlnb$/i.test(output) ? encodeClassifier(classifier) : printModel(classifier.model));
   }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { OptionError, printModel } from "@markov-logic/logic-core";
 import { type EncodeOptions, encodeModel } from "@markov-logic/mln";
 import { type LearnMethod, learn, learnMethods } from "@markov-logic/mln-learn";
@@ -44,6 +45,11 @@ export async function run(session: Session, flags: Flags): Promise<number> {
   const given = loadModel(session, flags);
   const worlds = loadWorlds(session, flags.train, given);
   const { model, notes, ...summary } = await learn(given, worlds, { ...flags, ...session.run, memory: usableMemory() });
+  // With no world ground or counted, the objective is NaN or 0.
+  if (!summary.converged && summary.iterations === 0 && !summary.objective && existsSync(output)) {
+    session.note(`unfinished: stopped before anything was learned, so ${output} is left as it was`);
+    return Status.unfinished;
+  }
   const encoding = { prune, bits: bits && Number(bits) } as EncodeOptions;
   await session.write(output, compact ? encodeModel(model, encoding) : printModel(model));
 

@@ -96,8 +96,25 @@ export function modelOfTable(table: Table, links: Table | undefined, options: Ta
     classes,
     link,
     model: parseModel([signature, ...rules, ...linking].join("\n")),
-    notes: names.map(({ column }) => `the column "${column}" is left out, since its text never repeats`),
+    notes: [
+      ...names.map(({ column }) => `the column "${column}" is left out, since its text never repeats`),
+      ...[label, ...schema.attributes].flatMap(({ kind, column }) =>
+        kind === "categorical" ? respellings(table, column) : [],
+      ),
+    ],
   };
+}
+
+/** Case can matter, as in the genotypes `Aa` and `AA`, so values that look like one are reported and not merged. */
+function respellings(table: Table, column: string): string[] {
+  const spellings = new Map<string, string>();
+  for (const value of new Set(cellsOf(table, column))) {
+    const plain = value.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").replace(/\.0*$/, "");
+    const other = spellings.get(plain);
+    if (other) return [`the column "${column}" has both "${other}" and "${value}", which count as different values`];
+    spellings.set(plain, value);
+  }
+  return [];
 }
 
 function holdsNames(table: Table, column: string): boolean {

@@ -58,9 +58,8 @@ export function fitStacked(whole: Batch, start = fitToTrueNeighbours(whole)): Fi
   const vague = untied - objective < LEAST_INFORMATIVE * (untied - start.objective);
   if (vague) pool.weights = start.weights;
   const dropped = dropCostlyRules(whole, vague ? start : { examples: stacked, objective }, sizes);
-  const notes = [
-    `sampling is unreliable under the likeliest weights, so each atom was fitted to its neighbours' ${vague ? "labels" : "predictions"}`,
-  ];
+  const cause = options.method === "stacked" ? "" : "sampling is unreliable under the likeliest weights, so ";
+  const notes = [`${cause}each atom was fitted to its neighbours' ${vague ? "labels" : "predictions"}`];
   const gone = pool.maskOf(dropped);
   const batch =
     dropped.length === 0
