@@ -172,6 +172,12 @@ describe("sampled worlds", () => {
     expect(Math.abs(sizes.filter(Boolean).length - 400 * p)).toBeLessThan(5 * Math.sqrt(400 * p * (1 - p)));
   });
 
+  test("chains keep a hard formula that ties atoms together", async () => {
+    const worlds = await sampleWorlds({ model: `Q(n)\n${wide}\nP(x) <=> !Q(x).`, query: "P,Q", count: 20 });
+    expect(worlds).toMatchObject({ exact: false, converged: true });
+    for (const world of worlds) expect(new Set(world.map((atom) => atom.slice(1))).size * world.length).toBe(40 * 40);
+  });
+
   test("a wide network is drawn from chains that mix", async () => {
     const worlds = await sampleWorlds({ model: wide, query: "P", count: 400 });
     expect(worlds).toMatchObject({ exact: false, converged: true });

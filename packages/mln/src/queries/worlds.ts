@@ -2,7 +2,7 @@
 
 import { type Assignment, type Executor, inputHolds, Random, subgraph, TooLargeError, TRUE } from "@markov-logic/graph";
 import { OptionError, printFormula } from "@markov-logic/logic-core";
-import { ExactSolver } from "@markov-logic/solvers";
+import { ExactSolver, simplified } from "@markov-logic/solvers";
 import { ground } from "../ground/index.js";
 import { namingContradictions } from "../infer/contradiction.js";
 import { type ProblemOptions, readProblem } from "../infer/problem.js";
@@ -50,11 +50,14 @@ export async function sampleWorlds(options: SampleOptions): Promise<SampledWorld
     const wanted = variablesRead(graph, answers.literals);
     const parts = unsolved.filter(({ variables }) => variables.some((v) => wanted[v]));
     for (const { variables, features } of parts) {
-      const keep = (index: number, state: Assignment): void => {
+      // Atoms that hard formulas tie together change in one flip once they are one variable.
+      const part = simplified(subgraph(graph, weights, variables, features), {});
+      const keep = (index: number, drawn: Assignment): void => {
+        const state = part.restore(drawn);
         for (let v = 0; v < state.length; v++) samples[index][variables[v]] = state[v];
       };
       const request = { seed: random.below(2 ** 31), signal, onProgress, executor };
-      const mixed = await drawByChains(subgraph(graph, weights, variables, features), { count, keep }, request);
+      const mixed = await drawByChains(part, { count, keep }, request);
       converged &&= mixed;
     }
     const holds = (literal: number, state: Assignment): boolean =>
