@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { examples } from "../src/label/examples.js";
 import { downloaded, file, noChromium } from "./site.js";
 import { browserTests, button, crashWorkers, markup, overflows, radio, shown } from "./visit.js";
 
@@ -55,6 +56,24 @@ describe.skipIf(noChromium)("Label", () => {
     await page.getByRole("radio", { name: "My files", checked: true }).waitFor();
     await button(page, "Train").click();
     expect(await shown(page.locator(".outcome"), "Your model is ready")).toContain("at least five");
+  });
+
+  test("every example has the right agent and patient", async () => {
+    const page = await visit("");
+    const expected = [
+      ["tặng", "cô giáo", "sách"],
+      ["nấu", "mẹ", "cơm"],
+      ["bắt", "mèo", "chuột"],
+      ["study", "She", "music"],
+      ["sell", "Farmers", "it"],
+      ["broken", "storm", "window"],
+    ];
+    for (const [at, example] of [...examples.vi, ...examples.en].entries()) {
+      const [verb, agent, patient] = expected[at];
+      await button(page, example).click();
+      await role(page, `${verb} → ${agent}: A0`).waitFor();
+      expect(await role(page, `${verb} → ${patient}: A1`).count(), example).toBe(1);
+    }
   });
 
   test("each sentence's language is recognised, and a long text is shown in parts but exported whole", async () => {
