@@ -276,6 +276,19 @@ test("a generative model predicts a symmetric relation when all of it is hidden"
   expect(result.probability("Sibling(Bob,Eve)")).toBeLessThan(0.05);
 });
 
+test("no rule ties together the labels of all pairs of objects", async () => {
+  const random = Random.seeded(7);
+  const world = new Database();
+  for (let x = 0; x < 45; x++) {
+    world.add("Team", [`P${x}`, `T${x % 3}`]);
+    for (let y = 0; y < 45; y++)
+      if (random.float() < (x % 3 === y % 3 ? 0.4 : 0.05)) world.add("Knows", [`P${x}`, `P${y}`]);
+  }
+  const { rules } = await learnStructure(parseModel("Knows(p, p)\nTeam(p, team!)"), [world], { maxLength: 3 });
+  expect(rules.map(predicatesOf)).toContain("Knows Team Team");
+  for (const { rule } of rules) expect(printFormula(rule.formula)).not.toMatch(/^Team\S* \S+ \^ Team\S* \S+ => Knows/);
+});
+
 test("at most one value for each object is found as a rule with an inequality", async () => {
   const world = new Database();
   for (let i = 0; i < 40; i++) world.add("Lives", [`P${i}`, `C${i % 7}`]);

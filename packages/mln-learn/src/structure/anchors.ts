@@ -1,9 +1,11 @@
 // Pseudo-likelihood predicts an atom from all the others, its own predicate's included, so `Cousin(y, x) => Cousin(x, y)`
 // leaves it nothing to explain. Such a model knows nothing once the whole predicate is the query. A predicate that leans on
 // itself is therefore searched again as the only target, and the rules that predict it from the others anchor it: they stay,
-// and the rules that it leaned on must earn their places beside them.
+// and the rules that it leaned on must earn their places beside them. So is a small predicate that large ones drew the search away from.
 
 import type { PredicateDeclaration } from "@markov-logic/logic-core";
+import { LogisticLoss } from "../pseudo-likelihood/logistic.js";
+import { newton } from "../pseudo-likelihood/newton.js";
 import { type Clause, headOf, targetOf } from "./clause.js";
 import { describeRule } from "./describe.js";
 import { explore, LEAST_WORK, type Plan } from "./explore.js";
@@ -11,20 +13,23 @@ import type { Literal } from "./literal.js";
 import { withHead } from "./rewrite.js";
 import type { Choice, Search } from "./search.js";
 import type { SetUp } from "./set-up.js";
-import type { Feature } from "./theory.js";
+import type { Feature, Theory } from "./theory.js";
 
-const MAX_TARGETS = 12;
-/** A predicate leans on itself if such rules gain this many nats, and this share of what all its rules gain. */
-const LEAST_GAIN = 10;
-const LEAST_SHARE = 1 / 3;
+/** Some rules matter to a predicate if its loss would grow by this factor without them. */
+const MUCH_WORSE = 2;
+/** A predicate with less than this share of the atoms gets little of a search's attention. */
+const SMALL_SHARE = 0.1;
+/** In nats. No rule could pay for itself with less. */
+const LEAST_STAKE = 20;
 /**
  * Of the gain of the rules that a target leans on: what anchors must make up to be kept, and to replace those rules. Where
  * either explains everything, only the prior would divide the weight between them.
  */
 const USEFUL_SHARE = 1 / 3;
 const WHOLE_SHARE = 0.95;
-/** Of the main search's budget, for all these searches together. */
+/** Of the main search's budget, for all these searches together; but they may always spend a few of the least budgets. */
 const BUDGET_SHARE = 0.5;
+const LEAST_SEARCHES = 3;
 const FORM_BIAS = 2;
 
 const clauseOf = (feature: Feature): Clause => feature.clause as Clause;
@@ -66,10 +71,12 @@ async function exchange(search: Search, props: readonly Feature[], choices: read
   theory.fit(() => -Infinity);
   const bare = theory.misfit;
   theory.features.push(...(await search.adopt(choices)).slice(0, maxRules - prices.pinned.size));
-  theory.fit((feature) => (others.includes(feature) ? -Infinity : prices.stay(feature)));
-  const share = (bare - theory.misfit) / (bare - leaning);
-  if (share >= USEFUL_SHARE) {
-    prices.pinned = new Set([...prices.pinned, ...theory.learned.filter((feature) => !before.has(feature))]);
+  // They were chosen on their head's atoms alone, so that is the price to pay.
+  theory.fit((feature) => (others.includes(feature) ? -Infinity : prices.of(clauseOf(feature))));
+  const anchors = theory.learned.filter((feature) => !before.has(feature));
+  const share = (bare - theory.misfit) / Math.max(bare - leaning, 1);
+  if (anchors.length > 0 && share >= USEFUL_SHARE) {
+    prices.pinned = new Set([...prices.pinned, ...anchors]);
     search.refit(share >= WHOLE_SHARE ? [] : props.filter((feature) => before.has(feature)));
   } else {
     theory.restore(before);
@@ -77,33 +84,57 @@ async function exchange(search: Search, props: readonly Feature[], choices: read
   }
 }
 
-/** Anchors the targets that lean on themselves. `setUpFor` lays out the same data for one target. */
+/** A target to search alone, with the rules that it leans on and the nats at stake. */
+interface Need {
+  readonly name: string;
+  readonly props: readonly Feature[];
+  readonly stake: number;
+}
+
+/** The targets that lean on themselves and, in a `large` search, the small ones that it neglected. The neediest first. */
+function needs(theory: Theory, large: boolean): Need[] {
+  const { features, learned, rows } = theory;
+  const atoms = rows.known.reduce((sum, count) => sum + count, 0);
+  const matrix = theory.matrix();
+  const precision = features.map((feature) => feature.precision ?? 0);
+  const found = rows.targets.flatMap(({ declaration: { name } }, target): Need[] => {
+    const shares = rows.targets.map((_, other) => (other === target ? 1 : 0));
+    const loss = new LogisticLoss(matrix, shares);
+    const present = loss.evaluate(Float64Array.from(features, ({ weight }) => weight));
+    const without = (dropped: readonly Feature[]): number => {
+      const weights = Float64Array.from(features, (feature) => (dropped.includes(feature) ? 0 : feature.weight));
+      const free = [...features.keys()].filter((i) => precision[i] > 0 && !dropped.includes(features[i]));
+      newton(loss, weights, free, precision);
+      return loss.evaluate(weights);
+    };
+    const props = learned.filter((feature) => targetOf(clauseOf(feature)) === target && isProp(feature));
+    const bare = props.length > 0 ? without(props) : present;
+    if (bare > MUCH_WORSE * present) return [{ name, props, stake: bare - present }];
+    const isNeglected = large && rows.known[target] < SMALL_SHARE * atoms && without(learned) < MUCH_WORSE * present;
+    return isNeglected ? [{ name, props: [], stake: present }] : [];
+  });
+  return found.filter(({ stake }) => stake > LEAST_STAKE).sort((a, b) => b.stake - a.stake);
+}
+
+/** Anchors the targets that need it. `setUpFor` lays out the same data for one target. */
 export async function anchor(
   search: Search,
   setUpFor: (target: string) => SetUp,
   predicates: readonly PredicateDeclaration[],
   plan: Plan,
 ): Promise<void> {
-  const { theory } = search;
-  // With the other weights held, since a fit's own estimate is far too low for a rule with no exceptions.
-  const gainOf = (features: readonly Feature[]): number =>
-    features.reduce((sum, { column, weight }) => sum - theory.predictions.gainAt(column, -weight), 0);
-  const leaning = theory.rows.targets
-    .map(({ declaration: { name } }, target) => {
-      const rules = theory.learned.filter((feature) => targetOf(clauseOf(feature)) === target);
-      const props = rules.filter(isProp);
-      return { name, props, gain: gainOf(props), total: gainOf(rules) };
-    })
-    .filter(({ gain, total }) => gain > Math.max(LEAST_GAIN, LEAST_SHARE * total))
-    .sort((a, b) => b.gain - a.gain)
-    .slice(0, MAX_TARGETS);
-  const budget = Math.max(LEAST_WORK, (BUDGET_SHARE * plan.budget) / leaning.length);
-  for (const { name, props } of leaning) {
+  const overrun = Math.max(0, search.work - plan.budget);
+  let left = Math.max(LEAST_SEARCHES * LEAST_WORK, BUDGET_SHARE * plan.budget) - overrun;
+  if (search.stopped || left <= 0) return;
+  const needy = needs(search.theory, search.work > LEAST_WORK);
+  const budget = Math.max(LEAST_WORK, (BUDGET_SHARE * plan.budget) / needy.length);
+  for (const { name, props } of needy) {
     const others = predicates.filter((predicate) => predicate.name !== name);
-    if (search.stopped || others.length === 0) return;
+    if (search.stopped || others.length === 0 || left <= 0) return;
     const alone = setUpFor(name);
     alone.search.refit();
     await explore(alone, others, { ...plan, budget });
+    left -= alone.search.work;
     const choices = translate(alone.search, search);
     if (choices.length > 0 && !search.stopped) await exchange(search, props, choices);
   }

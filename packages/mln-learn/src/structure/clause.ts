@@ -95,14 +95,20 @@ export function written(clause: Clause, weight: number): { clause: Clause; weigh
 }
 
 /**
- * Whether every variable of a broken grounding is in a true atom. Otherwise flipping one of the body's atoms changes the
- * count in proportion to the size of a domain, and a weight learned in one world means nothing in another.
+ * Whether every variable of a broken grounding is in a true atom, and those atoms link its objects. Otherwise flipping
+ * one of the body's atoms changes the count in proportion to the size of a domain, and a weight learned in one world means
+ * nothing in another.
  */
 export function isRangeRestricted({ body, negated }: Clause): boolean {
   const bound = body.parts.flatMap(({ literals }) =>
     literals.flatMap((literal) => (literal.negated ? [] : literal.args)),
   );
-  return negated || body.language.frame.types.every((_, variable) => bound.includes(variable));
+  if (negated) return true;
+  const { language } = body;
+  return (
+    language.frame.types.every((_, variable) => bound.includes(variable)) &&
+    language.vocabulary.linksHead(language.conjunction(body))
+  );
 }
 
 /** A body that says, where one inequality can, that its atoms are not the head's own. */

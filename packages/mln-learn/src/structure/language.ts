@@ -58,7 +58,7 @@ export class Language {
 
   constructor(
     readonly frame: Frame,
-    private readonly vocabulary: Vocabulary,
+    readonly vocabulary: Vocabulary,
     readonly limits: Limits,
     readonly predicted: ReadonlySet<string>,
   ) {

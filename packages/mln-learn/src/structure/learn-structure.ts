@@ -59,7 +59,7 @@ export async function learnStructure(
   await explore(parts, vetted ? evidence : allowed, plan);
   if (evidence.length === 0 && hidesAnswers) {
     const setUpFor = (target: string): SetUp =>
-      setUp(prepared, worlds, [target], { ...options, onProgress: undefined });
+      setUp(prepared, worlds, [target], { ...options, query: [target], onProgress: undefined });
     await anchor(search, setUpFor, allowed, plan);
   }
   if (!search.stopped) {

@@ -104,13 +104,26 @@ export class Vocabulary {
    * that share a colour grows with the world, so it says nothing that would hold in another.
    */
   isLocal({ literals, types, arity }: Conjunction): boolean {
-    const reached = new Set(Array.from({ length: arity }, (_, variable) => variable));
+    const reached = this.reach(literals, types, [...types.keys()].slice(0, arity));
+    return literals.every(({ args }) => args.every((arg) => arg < 0 || reached.has(arg)));
+  }
+
+  /** Whether the head's objects are linked in that way. If not, a body holds for a fixed share of all their pairs. */
+  linksHead({ literals, types, arity }: Conjunction): boolean {
+    const objects = [...types.keys()].filter((variable) => variable < arity && !this.valueTypes.has(types[variable]));
+    const reached = this.reach(literals, types, objects.slice(0, 1));
+    return objects.every((variable) => reached.has(variable));
+  }
+
+  /** The variables that true atoms lead to from `starts`, never going on from a value. */
+  private reach(literals: readonly Literal[], types: readonly string[], starts: readonly number[]): Set<number> {
+    const reached = new Set(starts);
     for (const variable of reached) {
       if (this.valueTypes.has(types[variable])) continue;
       for (const { args, negated } of literals)
         if (!negated && args.includes(variable)) for (const arg of args) if (arg >= 0) reached.add(arg);
     }
-    return literals.every(({ args }) => args.every((arg) => arg < 0 || reached.has(arg)));
+    return reached;
   }
 
   /** Each literal pays for the variables that it hangs on, for one of the predicates that fit them, and for its constants. */
