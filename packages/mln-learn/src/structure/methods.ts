@@ -30,6 +30,8 @@ const MAX_STEPS = 4;
 const RULES_PER_ROUND = 6;
 /** The bodies refined in one step, over all targets. */
 const WIDTH = 12;
+/** In nats. With less left to explain, no further rule could pay its price. */
+const LEAST_MISFIT = 4;
 
 /** The best few bodies for each target, the best of every target first. */
 function bestByTarget(search: Search, bodies: readonly Body[]): Body[] {
@@ -119,6 +121,7 @@ async function growPool(context: MethodContext, propose: (parent: Body) => Body[
     round < rounds && idle < patience && (round === 0 || search.work < workLimit) && !search.stopped;
     round++
   ) {
+    if (round > 0 && theory.misfit < LEAST_MISFIT) break;
     await pool.judge(search.starts);
     await pool.judge(pool.ranked(), pool.work + roundWork);
     if (round % 3 === 1) await pool.judge(findMotifs(context), pool.work + 2 * roundWork);
