@@ -71,6 +71,7 @@ The ship was attacked by pirates.|attacked|by pirates|The ship
 Google acquired the startup in 2014.|acquired|Google|the startup
 The dog bit the postman.|bit|The dog|the postman
 The book that Anna borrowed is lost.|borrowed|Anna|The book
+The chef cooks rice every day.|cooks|The chef|rice
 Bees make honey.|make|Bees|honey
 The letters will be delivered by a courier.|delivered|by a courier|The letters
 A mechanic repaired my motorcycle.|repaired|A mechanic|my motorcycle`;

@@ -48,11 +48,9 @@ export function sentenceText(sentence: Sentence, explainer?: Labeller): string {
 
 /** A row for each role and for the totals. */
 export function scoreTable({ roles, core, all, predicates }: Evaluation, withPredicates: boolean): string {
-  const rows: [string, Score][] = [
-    ...roles.map((score): [string, Score] => [score.role, score]),
-    ["A0+A1", core],
-    ["all", all],
-  ];
+  const rows: [string, Score][] = [...roles.map((score): [string, Score] => [score.role, score])];
+  if (core.gold + core.predicted > 0) rows.push(["A0+A1", core]);
+  rows.push(["all", all]);
   if (withPredicates) rows.push(["predicates", predicates]);
   const width = Math.max(...rows.map(([name]) => name.length));
   const line = (name: string, cells: readonly (string | number)[]): string =>

@@ -34,5 +34,12 @@ export async function trainPredicates(sentences: readonly Sentence[], run: RunOp
 /** The function that finds the predicates among tokens. */
 export function predicateFinder(bytes: Uint8Array): (tokens: readonly Token[]) => number[] {
   const stage = new Stage(bytes, "Kind");
-  return (tokens) => stage.decide(world(tokens)).flatMap((kind, token) => (kind === "Predicate" ? [token] : []));
+  return (tokens) => {
+    const found = stage.decide(world(tokens)).flatMap((kind, token) => (kind === "Predicate" ? [token] : []));
+    if (found.length > 0) return found;
+    // A clause has a predicate, even if training met its verb mostly as a noun.
+    const hasDependent = (token: number): boolean =>
+      tokens.some(({ head, upos }) => head === token && upos !== "PUNCT");
+    return upTo(tokens.length).filter((token) => tokens[token - 1].upos === "VERB" && hasDependent(token));
+  };
 }
