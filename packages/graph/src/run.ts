@@ -3,6 +3,8 @@
 /** An `AbortSignal`, or anything else with an `aborted` flag. Synchronous loops poll it. */
 export interface StopSignal {
   readonly aborted: boolean;
+  /** When it aborts at the latest, by `performance.now()`. For solvers that cannot poll throughout. */
+  readonly deadline?: number;
 }
 
 export interface Progress {
@@ -25,8 +27,9 @@ export interface RunOptions {
 
 /** A signal that aborts after `seconds`, or when `parent` does. Unlike a timer, it fires during synchronous work. */
 export function timeLimit(seconds: number, parent?: StopSignal): StopSignal {
-  const deadline = performance.now() + 1000 * seconds;
+  const deadline = Math.min(performance.now() + 1000 * seconds, parent?.deadline ?? Infinity);
   return {
+    deadline,
     get aborted(): boolean {
       return parent?.aborted === true || performance.now() >= deadline;
     },

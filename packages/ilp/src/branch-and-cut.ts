@@ -35,6 +35,9 @@ export function branchAndCut(highs: Highs, program: Program, effort: Effort): Ou
   const { modelStatus, callbackType, solutionStatus } = highs.constants;
   const model = createModel(highs, program, scale);
   try {
+    // Presolve never asks whether to stop, but it does watch its own clock.
+    const deadline = effort.signal?.deadline;
+    if (deadline !== undefined) model.options.set("time_limit", Math.max(1e-3, (deadline - performance.now()) / 1000));
     const rows = new RowPool(model, program);
     let left = effort.iterations;
     let bound = Infinity;
