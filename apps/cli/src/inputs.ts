@@ -101,7 +101,7 @@ export function loadModel(session: Session, { input, dialect }: ModelFlags): Mod
   }
   // A pipe can be read only once, so it is taken for text.
   const bytes = statSync(input).isFile() ? readFileSync(input) : new Uint8Array();
-  if (!isCompactModel(bytes)) return readModel(input, { dialect, ...noting(session) });
+  if (!isCompactModel(bytes) && !/\.mlnb$/i.test(input)) return readModel(input, { dialect, ...noting(session) });
   if (dialect !== undefined) throw new OptionError(`--dialect does not apply to ${input}, which records its own`);
   return decodeModel(bytes, input).model;
 }
