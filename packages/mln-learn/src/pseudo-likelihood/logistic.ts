@@ -3,11 +3,6 @@
 
 import type { DifferenceMatrix } from "./matrix.js";
 
-/** `log(1 + exp(score))`, without overflow. */
-export function softplus(score: number): number {
-  return Math.max(score, 0) + Math.log1p(Math.exp(-Math.abs(score)));
-}
-
 /** The loss over the rows of a matrix, each group counted `groupWeights[group]` times, with its derivatives. */
 export class LogisticLoss {
   /** The probability of each choice at the weights last evaluated. */

@@ -50,7 +50,8 @@ export class MatrixBuilder {
         let choice = firstChoice;
         let entry = this.entryStart[choice];
         let taken = -1;
-        let hash = group;
+        // Unscrambled, the group would cancel a first parameter of the same number.
+        let hash = Math.imul(group + 1, 0x27d4eb2f);
         for (let slot = firstSlot; slot < firstSlot + block.width; slot++) {
           if (rows.forbidden[slot]) continue;
           if (slot === rows.observed[row]) taken = choice - firstChoice;

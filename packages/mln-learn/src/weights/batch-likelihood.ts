@@ -25,7 +25,7 @@ export function exactLoss(solver: ExactSolver, pool: WeightPool, examples: reado
 }
 
 /** The Hessian's diagonal as it would be if all ground features were independent. */
-export function exactCurvature(
+function exactCurvature(
   solver: ExactSolver,
   pool: WeightPool,
   examples: readonly Example[],
