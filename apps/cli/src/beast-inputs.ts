@@ -5,6 +5,7 @@ import { type Database, InputError, type Model, OptionError } from "@markov-logi
 import { readText } from "@markov-logic/logic-core/node";
 import { convertScript } from "@markov-logic/mln-learn/beast";
 import { diskFiles } from "@markov-logic/mln-learn/node";
+import { isScriptName } from "./file-names.js";
 import { loadModel, type ModelFlags, noting } from "./inputs.js";
 import type { Session } from "./shell/session.js";
 
@@ -16,7 +17,7 @@ export async function loadBeastFiles(
   train: boolean,
 ): Promise<{ model: Model; worlds?: Database[] }> {
   let loaded: { model: Model; worlds: Database[] };
-  if (/\.pml(?:\.gz)?$/i.test(flags.input)) {
+  if (isScriptName(flags.input)) {
     if (flags.dialect !== undefined) throw new OptionError("--dialect does not apply to PML");
     loaded = await convertScript(flags.input, { files: diskFiles, atoms, gold: train, ...noting(session) });
   } else {

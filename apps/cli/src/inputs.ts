@@ -20,6 +20,7 @@ import {
 import { includeFromDisk, readDatabase, readDatabases, readModel, readText } from "@markov-logic/logic-core/node";
 import { decodeModel, isCompactModel } from "@markov-logic/mln";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { isCompactName } from "./file-names.js";
 import { list } from "./shell/arguments.js";
 import { usableMemory } from "./shell/memory.js";
 import type { Session } from "./shell/session.js";
@@ -101,7 +102,9 @@ export function loadModel(session: Session, { input, dialect }: ModelFlags): Mod
   }
   // A pipe can be read only once, so it is taken for text.
   const bytes = statSync(input).isFile() ? readFileSync(input) : new Uint8Array();
-  if (!isCompactModel(bytes) && !/\.mlnb$/i.test(input)) return readModel(input, { dialect, ...noting(session) });
+  // The content decides, except that an empty file has only its name to show that a compact model was cut short.
+  const compact = bytes.length > 0 ? isCompactModel(bytes) : isCompactName(input);
+  if (!compact) return readModel(input, { dialect, ...noting(session) });
   if (dialect !== undefined) throw new OptionError(`--dialect does not apply to ${input}, which records its own`);
   return decodeModel(bytes, input).model;
 }

@@ -94,4 +94,13 @@ describe("the commands for tables", () => {
     expect(read("m.mln")).toBe("Heat(day)\nPlay(day, play?)\nFollows(day, day)\n");
     expect(read("f.db")).toContain("Heat(A) 30.5");
   });
+
+  it("write a compact model to a .mlnb name, which opens by its content unless it is empty", () => {
+    const { mln, read } = folderWith({ ...TABLES, "text.mlnb": "P(t)\n", "empty.mlnb": "" });
+    expect(mln("tables --entities day.csv -o m.mlnb -r f.db").status).toBe(0);
+    expect(mln("learn-structure -i m.mlnb -t f.db -q Play -o rules.mlnb").status).toBe(0);
+    for (const name of ["m.mlnb", "rules.mlnb"]) expect(read(name).slice(1, 4)).toBe("MLN");
+    for (const name of ["rules.mlnb", "text.mlnb"]) expect(mln(`check -i ${name}`).status).toBe(0);
+    expect(mln("check -i empty.mlnb")).toMatchObject({ status: 1, stderr: expect.stringContaining("is empty") });
+  });
 });

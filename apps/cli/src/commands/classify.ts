@@ -14,6 +14,7 @@ import {
   scoreClassification,
 } from "@markov-logic/mln-learn/tables";
 import { type Command, Option } from "commander";
+import { isCompactName } from "../file-names.js";
 import { deviation } from "../learning.js";
 import { positiveInteger } from "../shell/arguments.js";
 import type { Session } from "../shell/session.js";
@@ -76,7 +77,7 @@ export async function run(session: Session, flags: Flags): Promise<number> {
     return Status.unfinished;
   }
   if (output !== undefined) {
-    await session.write(output, /\.mlnb$/i.test(output) ? encodeClassifier(classifier) : printModel(classifier.model));
+    await session.write(output, isCompactName(output) ? encodeClassifier(classifier) : printModel(classifier.model));
   }
   const classification = table && (await predict(session, classifier, table, flags));
   const asked = (!table && output === undefined) || flags.folds !== undefined || flags.report !== undefined;

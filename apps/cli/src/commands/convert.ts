@@ -10,6 +10,7 @@ import {
 } from "@markov-logic/logic-core";
 import { encodeModel } from "@markov-logic/mln";
 import type { Command } from "commander";
+import { isCompactName, isScriptName } from "../file-names.js";
 import { defineModelFlags, loadEvidence, loadModel, loadWorlds, type ModelFlags, noting } from "../inputs.js";
 import { list } from "../shell/arguments.js";
 import type { Session } from "../shell/session.js";
@@ -42,7 +43,7 @@ export async function run(session: Session, options: Options): Promise<undefined
   const converted = inOwnMeaning(model, noting(session));
   if (worlds) await session.write(result, worlds.map(printDatabase).join("---\n"));
   const text = textPieces(modelLines(converted));
-  if (/\.mlnb$/i.test(output ?? "")) await session.write(output, encodeModel(converted));
+  if (isCompactName(output)) await session.write(output, encodeModel(converted));
   else if (session.json && output === undefined)
     await session.write(output, `${JSON.stringify({ model: [...text].join("") })}\n`);
   else await session.write(output, text);
@@ -60,7 +61,7 @@ function refuseOverwriting({ input, evidence = [], train = [], output, result }:
 async function load(session: Session, options: Options): Promise<{ model: Model; worlds?: Database[] }> {
   const { input, evidence, train } = options;
   const facts = train ?? evidence;
-  const isScript = /\.pml(?:\.gz)?$/i.test(input);
+  const isScript = isScriptName(input);
   const atoms = facts?.filter((path) => /\.atoms(?:\.gz)?$/i.test(path)) ?? [];
   if (isScript || atoms.length > 0) {
     if (!isScript && atoms.length !== facts?.length) throw new OptionError("give .atoms files or .db files, not both");

@@ -1,6 +1,8 @@
 import { OptionError, printFormula, printModel } from "@markov-logic/logic-core";
+import { encodeModel } from "@markov-logic/mln";
 import { learnStructure, type StructureOptions, structureMethods } from "@markov-logic/mln-learn";
 import type { Command } from "commander";
+import { isCompactName } from "../file-names.js";
 import { defineModelFlags, loadModel, loadWorlds, type ModelFlags } from "../inputs.js";
 import { list, names, positiveInteger } from "../shell/arguments.js";
 import type { Session } from "../shell/session.js";
@@ -38,7 +40,7 @@ export async function run(session: Session, flags: Flags): Promise<number> {
   const given = loadModel(session, flags);
   const worlds = loadWorlds(session, flags.train, given);
   const { model, rules, removed, ...summary } = await learnStructure(given, worlds, { ...flags, ...session.run });
-  await session.write(flags.output, printModel(model));
+  await session.write(flags.output, isCompactName(flags.output) ? encodeModel(model) : printModel(model));
 
   for (const note of summary.notes) session.note(`note: ${note}`);
   const pruned = removed.map(({ text, formula }) => text ?? printFormula(formula));

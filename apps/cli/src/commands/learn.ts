@@ -3,6 +3,7 @@ import { OptionError, printModel } from "@markov-logic/logic-core";
 import { type EncodeOptions, encodeModel } from "@markov-logic/mln";
 import { type LearnMethod, learn, learnMethods } from "@markov-logic/mln-learn";
 import { type Command, Option } from "commander";
+import { isCompactName } from "../file-names.js";
 import { defineModelFlags, loadModel, loadWorlds, type ModelFlags } from "../inputs.js";
 import { defineWeightFlags, type WeightFlags } from "../learning.js";
 import { list, names, nonNegativeNumber } from "../shell/arguments.js";
@@ -37,7 +38,7 @@ export function define(command: Command): void {
 
 export async function run(session: Session, flags: Flags): Promise<number> {
   const { output, prune, bits } = flags;
-  const compact = /\.mlnb$/i.test(output);
+  const compact = isCompactName(output);
   if (!compact && (prune !== undefined || bits !== undefined)) {
     throw new OptionError("--prune and --bits apply only to a compact model: name the output NAME.mlnb");
   }

@@ -1,7 +1,9 @@
 import { parse } from "node:path";
 import { columnIndex, type NamedTable, readTables, requireColumn } from "@markov-logic/formats";
 import { OptionError, printDatabase, printModel } from "@markov-logic/logic-core";
+import { encodeModel } from "@markov-logic/mln";
 import type { Command } from "commander";
+import { isCompactName } from "../file-names.js";
 import { list } from "../shell/arguments.js";
 import type { Session } from "../shell/session.js";
 import { defineTableFlags, loadTable, type TableFlags } from "../table-inputs.js";
@@ -48,7 +50,7 @@ export async function run(session: Session, flags: Flags): Promise<undefined> {
       return { name, table, decimal, numbers: bins === undefined ? "real" : { bins }, ...columns };
     }),
   });
-  await session.write(flags.output, printModel(model));
+  await session.write(flags.output, isCompactName(flags.output) ? encodeModel(model) : printModel(model));
   await session.write(flags.result, printDatabase(database));
   const summary = { predicates: model.predicates.size, facts: database.size };
   if (session.json) await session.write(undefined, `${JSON.stringify(summary)}\n`);
