@@ -45,6 +45,17 @@ export class Random {
     return (this.float() * bound) | 0;
   }
 
+  /** An index from `from` up to `to`, in proportion to `weights`, of which `total` is the sum and some are positive. */
+  weighted(weights: ArrayLike<number>, from: number, to: number, total: number): number {
+    let rest = total * this.float();
+    let chosen = from;
+    for (let at = from; at < to && rest > 0; at++) {
+      if (weights[at] > 0) chosen = at;
+      rest -= weights[at];
+    }
+    return chosen;
+  }
+
   /** A standard normal draw, by Box and Muller's transform. */
   normal(): number {
     return Math.sqrt(-2 * Math.log(this.float())) * Math.cos(2 * Math.PI * this.float());

@@ -1,7 +1,6 @@
 // Markov chains on a finite set of states, given by a matrix of transition probabilities.
 
 import { Random } from "@markov-logic/graph";
-import { draw } from "./moves/walker.js";
 
 type Matrix = readonly Float64Array[];
 
@@ -75,8 +74,8 @@ export class MarkovChain {
   simulate(steps: number, start: number | ArrayLike<number>, { seed }: { readonly seed?: number } = {}): number[] {
     checkSteps(steps);
     const random = Random.seeded(seed);
-    const path = [draw(this.initial(start), 0, this.size, 1, random)];
-    for (let step = 0; step < steps; step++) path.push(draw(this.rows[path[step]], 0, this.size, 1, random));
+    const path = [random.weighted(this.initial(start), 0, this.size, 1)];
+    for (let step = 0; step < steps; step++) path.push(random.weighted(this.rows[path[step]], 0, this.size, 1));
     return path;
   }
 

@@ -11,7 +11,7 @@ import { modeJump } from "../src/moves/mode-jump.js";
 import { regroup } from "../src/moves/regroup.js";
 import { shuttle } from "../src/moves/shuttle.js";
 import { splitMerge } from "../src/moves/split-merge.js";
-import { draw, Walker } from "../src/moves/walker.js";
+import { Walker } from "../src/moves/walker.js";
 import { wolff } from "../src/moves/wolff.js";
 import { worm } from "../src/moves/worm.js";
 import { findMatching } from "../src/reduce/matchings.js";
@@ -41,7 +41,7 @@ function expectInvariant({ graph, weights }, makeMove, draws, moved = { graph, w
   const random = Random.seeded(1);
   const [net, traffic] = [states.map(() => 0), states.map(() => 0)];
   for (let left = draws; left > 0; left--) {
-    const from = draw(odds, 0, odds.length, total, random);
+    const from = random.weighted(odds, 0, odds.length, total);
     moveTo(walker, states[from]);
     move.attempt(random);
     const to = place.get(walker.state.assignment().join());

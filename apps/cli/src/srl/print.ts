@@ -48,7 +48,7 @@ export function sentenceText(sentence: Sentence, explainer?: Labeller): string {
 
 /** A row for each role and for the totals. */
 export function scoreTable({ roles, core, all, predicates }: Evaluation, withPredicates: boolean): string {
-  const rows: [string, Score][] = [...roles.map((score): [string, Score] => [score.role, score])];
+  const rows = roles.map((score): [string, Score] => [score.role, score]);
   if (core.gold + core.predicted > 0) rows.push(["A0+A1", core]);
   rows.push(["all", all]);
   if (withPredicates) rows.push(["predicates", predicates]);

@@ -100,10 +100,8 @@ async function drawByCases(
 
 function drawValue({ slotStart }: FactorGraph, marginals: Float64Array, variable: number, random: Random): number {
   const chances = marginals.subarray(slotStart[variable], slotStart[variable + 1]);
-  let left = random.float() * chances.reduce((sum, chance) => sum + chance);
-  let value = 0;
-  while (value < chances.length - 1 && left >= chances[value]) left -= chances[value++];
-  return value;
+  const total = chances.reduce((sum, chance) => sum + chance);
+  return random.weighted(chances, 0, chances.length, total);
 }
 
 /** The chains' own search for a first state is no proof of a contradiction. */

@@ -7,7 +7,7 @@
 
 import type { FactorGraph, Random } from "@markov-logic/graph";
 import type { Matching } from "../reduce/matchings.js";
-import { draw, type Move, type Walker } from "./walker.js";
+import type { Move, Walker } from "./walker.js";
 
 const SCALING_ROUNDS = 200;
 /** Every value keeps some chance, so that every path can be reversed. */
@@ -52,7 +52,7 @@ export function alternatingPath(walker: Walker, matching: Matching, pull: Float6
     for (let draws = 0; row >= 0; draws++) {
       if (draws === PATIENCE * rows.length) return false;
       state.work += 15 + slotStart[row + 1] - slotStart[row];
-      held[row] = draw(chances, slotStart[row], slotStart[row + 1], 1, random);
+      held[row] = random.weighted(chances, slotStart[row], slotStart[row + 1], 1);
       const column = columnOf[held[row]];
       if (column < 0) break;
       const ejected = owner[column];

@@ -4,7 +4,7 @@
 
 import { type FactorGraph, featureScopes, findRoot, valueCount } from "@markov-logic/graph";
 import { shuttle } from "./shuttle.js";
-import { draw, type Move, type Walker } from "./walker.js";
+import type { Move, Walker } from "./walker.js";
 
 /** Variables that change mode together. */
 export interface Region {
@@ -130,7 +130,7 @@ function jumpIn(walker: Walker, { variables, modes }: Region): Move["attempt"] {
     const home = likeliest(before);
     const away = (home + 1 + random.below(modes.length - 1)) % modes.length;
     for (let at = 0; at < drawn.length; at++)
-      drawn[at] = shifts[at] + draw(modes[away], firsts[at], firsts[at + 1], 1, random);
+      drawn[at] = shifts[at] + random.weighted(modes[away], firsts[at], firsts[at + 1], 1);
     const after = likelihoods(drawn);
     walker.begin();
     carry(drawn, home, away);

@@ -6,7 +6,7 @@
 // test corrects it otherwise.
 
 import type { Partition, Random } from "@markov-logic/graph";
-import { draw, type Move, type Walker } from "./walker.js";
+import type { Move, Walker } from "./walker.js";
 
 /** One attempt visits every record. `pull` is each slot's own weight, from which bonds are made. */
 export function regroup(walker: Walker, { size, pairs }: Partition, pull: Float64Array): Move {
@@ -68,7 +68,7 @@ export function regroup(walker: Walker, { size, pairs }: Partition, pull: Float6
       shares[target] = members[target] > 0 || target === alone ? Math.exp(shares[target] - top) : 0;
       total += shares[target];
     }
-    return draw(shares, 0, size, total, random);
+    return random.weighted(shares, 0, size, total);
   };
 
   const visit = (record: number, strength: number, random: Random): boolean => {

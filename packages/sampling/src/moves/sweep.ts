@@ -5,7 +5,7 @@
 
 import type { Random } from "@markov-logic/graph";
 import type { Tally } from "../kernels/kernel.js";
-import { draw, type Walker } from "./walker.js";
+import type { Walker } from "./walker.js";
 
 /** Returns the function that sweeps `walker` once. */
 export function sweeper(walker: Walker): (random: Random, tally: Tally) => void {
@@ -33,7 +33,7 @@ export function sweeper(walker: Walker): (random: Random, tally: Tally) => void 
     }
     for (let slot = first; slot < end; slot++) sums[slot] += shares[slot] / total;
     state.work += 14 * (end - first);
-    state.flip(draw(shares, first, end, total, random));
+    state.flip(random.weighted(shares, first, end, total));
   };
 
   return (random, { slots, noise, slopes }) => {

@@ -64,14 +64,3 @@ export class Walker {
     return false;
   }
 }
-
-/** An index from `from` on, drawn in proportion to `weights`, of which `total` is the sum and some are positive. */
-export function draw(weights: ArrayLike<number>, from: number, to: number, total: number, random: Random): number {
-  let rest = total * random.float();
-  let chosen = from;
-  for (let at = from; at < to && rest > 0; at++) {
-    if (weights[at] > 0) chosen = at;
-    rest -= weights[at];
-  }
-  return chosen;
-}

@@ -4,7 +4,7 @@
 // The reverse proposal runs through the same states backwards, so each state on the way gives both of its chances.
 
 import type { Random } from "@markov-logic/graph";
-import { draw, type Move, type Walker } from "./walker.js";
+import type { Move, Walker } from "./walker.js";
 
 /** Keeps proposal weights, and their sums, finite and positive. */
 const LOG_LIMIT = 300;
@@ -59,7 +59,7 @@ export function worm(walker: Walker): Move {
     if (broken.size > 0 || reserved[variable]) return false;
     let total = weigh(variable, 0);
     if (total === 0) return false;
-    let slot = draw(shares, slotStart[variable], slotStart[variable + 1], total, random);
+    let slot = random.weighted(shares, slotStart[variable], slotStart[variable + 1], total);
     if (state.breaks(slot) === 0) return false;
     // Both are drawn afresh, so that some worms are short and greedy and others long and patient.
     const price = 1 + 7 * random.float();
@@ -80,10 +80,10 @@ export function worm(walker: Walker): Move {
       const last = offered.indexOf(variable);
       const lastTotal = totals[last];
       totals[last] = 0;
-      const next = draw(totals, 0, offered.length, total, random);
+      const next = random.weighted(totals, 0, offered.length, total);
       totals[last] = lastTotal;
       variable = offered[next];
-      slot = draw(shares, slotStart[variable], slotStart[variable + 1], totals[next], random);
+      slot = random.weighted(shares, slotStart[variable], slotStart[variable + 1], totals[next]);
       hastings += Math.log(shares[back] / totalWithout(variable)) - Math.log(shares[slot] / total);
     }
   };
